@@ -1,0 +1,627 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("facility", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("care", "Care"),
+                            ("handling", "Objects handled"),
+                            ("fall", "Fall"),
+                            ("lost_from_view", "Lost from view beside the bed"),
+                            ("unconfirmed_zone", "Lying in an unconfirmed rest zone"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField()),
+                ("open", models.BooleanField(default=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("seen", "Seen"),
+                            ("confirmed", "Confirmed"),
+                            ("recorded", "Recorded by staff"),
+                            ("rejected", "Rejected"),
+                        ],
+                        default="seen",
+                        max_length=9,
+                    ),
+                ),
+                ("assigned", models.BooleanField(default=False)),
+                ("pages", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "activity_type",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="facility.activitytype",
+                    ),
+                ),
+                (
+                    "resident",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="events",
+                        to="facility.resident",
+                    ),
+                ),
+                (
+                    "room",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="events",
+                        to="facility.room",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Detection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField()),
+                ("open", models.BooleanField(default=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("care", "Care"),
+                            ("handling", "Objects handled"),
+                            ("fall", "Fall"),
+                            ("lost_from_view", "Lost from view beside the bed"),
+                            ("unconfirmed_zone", "Lying in an unconfirmed rest zone"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=60)),
+                ("place", models.JSONField(null=True)),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="facility.camera",
+                    ),
+                ),
+                (
+                    "setup",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="facility.camerasetup",
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="detections",
+                        to="activities.event",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Correction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("add", "Added"),
+                            ("confirm", "Confirmed"),
+                            ("reject", "Rejected"),
+                            ("relabel", "Relabelled"),
+                            ("retime", "Retimed"),
+                            ("assign", "Assigned"),
+                        ],
+                        max_length=7,
+                    ),
+                ),
+                ("before", models.JSONField(default=dict)),
+                ("after", models.JSONField(default=dict)),
+                ("reason", models.TextField(blank=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="corrections",
+                        to="activities.event",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FallReview",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("fall", "Fall"),
+                            ("lowered", "Lowered themselves"),
+                            ("false_alarm", "False alarm"),
+                        ],
+                        max_length=11,
+                    ),
+                ),
+                ("injury", models.TextField(blank=True, max_length=2000)),
+                (
+                    "action",
+                    models.TextField(blank=True, max_length=2000, verbose_name="action taken"),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "event",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="review",
+                        to="activities.event",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FrameIndex",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("time", models.DateTimeField()),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("put_down", "put on the table"),
+                            ("taken", "taken from the table"),
+                            ("put_back", "put back"),
+                            ("moved", "moved"),
+                            ("to_bed", "went to the bed"),
+                            ("to_table", "came back to the table"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=60)),
+                (
+                    "detection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="indexes",
+                        to="activities.detection",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("time", "pk"),
+            },
+        ),
+        migrations.CreateModel(
+            name="Interaction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField()),
+                ("open", models.BooleanField(default=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("table", "At the table"),
+                            ("bed_edge", "At the bed edge"),
+                            ("to_bed", "From the table to the bed"),
+                            ("to_table", "From the bed to the table"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="facility.camera",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="ObjectSpell",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField()),
+                ("open", models.BooleanField(default=False)),
+                ("name", models.CharField(max_length=60)),
+                ("box", models.JSONField()),
+                ("score", models.FloatField()),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="facility.camera",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="PostureSpell",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField()),
+                ("open", models.BooleanField(default=False)),
+                ("person", models.PositiveIntegerField()),
+                (
+                    "posture",
+                    models.CharField(
+                        choices=[
+                            ("walk", "Standing or walking"),
+                            ("sit", "Sitting"),
+                            ("bend", "Bending"),
+                            ("lie", "Lying"),
+                        ],
+                        max_length=4,
+                    ),
+                ),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="facility.camera",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Presence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField()),
+                ("open", models.BooleanField(default=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("in_bed", "In bed"),
+                            ("out_of_bed", "Out of bed"),
+                            ("out_of_sight", "Nobody in view"),
+                            ("visit", "Visit"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("zone", models.CharField(blank=True, max_length=60)),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="facility.camera",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Recording",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("upload", "Upload"),
+                            ("archive", "Archive import"),
+                            ("folder", "Watched folder"),
+                            ("live", "Live stream"),
+                        ],
+                        max_length=7,
+                    ),
+                ),
+                ("name", models.CharField(max_length=1000)),
+                ("file", models.FileField(blank=True, max_length=300, upload_to="footage")),
+                ("size", models.BigIntegerField(default=0)),
+                ("start", models.DateTimeField(null=True)),
+                ("end", models.DateTimeField(null=True)),
+                ("start_source", models.CharField(blank=True, max_length=100)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("needs_time", "Needs a start time"),
+                            ("waiting", "Waiting"),
+                            ("analysing", "Analysing"),
+                            ("done", "Analysed"),
+                            ("failed", "Failed"),
+                            ("refused", "Refused"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                ("imported_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="recordings",
+                        to="facility.camera",
+                    ),
+                ),
+                (
+                    "imported_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=1000)),
+                ("file", models.FileField(blank=True, max_length=300, upload_to="trials")),
+                ("seconds", models.FloatField(default=0)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("needs_time", "Needs a start time"),
+                            ("waiting", "Waiting"),
+                            ("analysing", "Analysing"),
+                            ("done", "Analysed"),
+                            ("failed", "Failed"),
+                            ("refused", "Refused"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("progress", models.FloatField(default=0)),
+                ("error", models.TextField(blank=True)),
+                ("findings", models.JSONField(null=True)),
+                ("imported_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trials",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Coverage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField()),
+                ("open", models.BooleanField(default=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("seen", "Could see"),
+                            ("no_footage", "No footage"),
+                            ("offline", "Camera offline"),
+                            ("damaged", "Damaged footage"),
+                            ("frozen", "Picture frozen"),
+                            ("dark", "Covered or too dark"),
+                            ("moved", "Camera moved"),
+                            ("paused", "Privacy pause"),
+                            ("no_consent", "No consent"),
+                            ("not_analysed", "Not analysed yet"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="facility.camera",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+                "indexes": [
+                    models.Index(
+                        fields=["camera", "end", "start"], name="activities__camera__b3fb5a_idx"
+                    )
+                ],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(fields=["room", "end"], name="activities__room_id_fca314_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(fields=["resident", "end"], name="activities__residen_798987_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(
+                fields=["activity_type", "start"], name="activities__activit_655a4a_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(fields=["kind", "start"], name="activities__kind_96db66_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="event",
+            index=models.Index(fields=["start"], name="activities__start_a2aeb8_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="detection",
+            index=models.Index(
+                fields=["camera", "end", "start"], name="activities__camera__5d9b4e_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="interaction",
+            index=models.Index(
+                fields=["camera", "end", "start"], name="activities__camera__43a0b9_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="objectspell",
+            index=models.Index(
+                fields=["camera", "end", "start"], name="activities__camera__32505c_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="posturespell",
+            index=models.Index(
+                fields=["camera", "end", "start"], name="activities__camera__b34dcb_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="presence",
+            index=models.Index(
+                fields=["camera", "end", "start"], name="activities__camera__9d73fa_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(fields=["camera", "end"], name="activities__camera__ac1979_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(fields=["status"], name="activities__status_59f476_idx"),
+        ),
+    ]
