@@ -1,0 +1,3 @@
+from activities.tasks import alerts, footage
+
+__all__ = ["alerts", "footage"]

@@ -1,0 +1,21 @@
+"""The Celery application. Queues: `video` (long jobs), `live` (streams), `alerts` (short jobs)."""
+
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "monitoring.settings")
+
+app = Celery("wardlight")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.autodiscover_tasks(["activities"])
+
+# Task name: seconds between runs. Each finds what is due in the database, so a run may be lost.
+PERIODIC = {
+    "activities.tasks.alerts.tend_alerts": 2,
+    "activities.tasks.footage.sweep_jobs": 5,
+}
+app.conf.beat_schedule = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 10)}}
+    for task, seconds in PERIODIC.items()
+}
