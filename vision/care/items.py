@@ -1,0 +1,64 @@
+"""One object on the table: where it is, how it looks, and what it hides."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from vision.care.masks import Rect, bounds, edginess, grow, same_edges, window
+from vision.care.surface import gain_between, relit
+from vision.geometry import Box
+
+RIM_PIXELS = 2  # Around the mask, for its shadow and for what the mask missed.
+
+
+@dataclass
+class Item:
+    name: str
+    score: float
+    start: float
+    box: Box
+    rect: Rect  # The part of the view that the three arrays cover.
+    shape: np.ndarray
+    look: np.ndarray
+    under: np.ndarray
+
+    @classmethod
+    def cut(
+        cls,
+        name: str,
+        score: float,
+        start: float,
+        box: Box,
+        mask: np.ndarray,
+        picture: np.ndarray,
+        before: np.ndarray | None,
+    ) -> Self:
+        """Without a picture from before it came, what lies under it is guessed from around it."""
+        rect = bounds(grow(mask, RIM_PIXELS + 3))
+        shape, look = mask[window(rect)].copy(), picture[window(rect)].copy()
+        if before is None:
+            under = cv2.inpaint(look, grow(shape, RIM_PIXELS), 2, cv2.INPAINT_TELEA)
+        else:
+            under = before[window(rect)].copy()
+        return cls(name, score, start, box, rect, shape, look, under)
+
+    def mask(self, like: np.ndarray) -> np.ndarray:
+        mask = np.zeros(like.shape[:2], np.uint8)
+        mask[window(self.rect)] = self.shape
+        return mask
+
+    def likeness(self, picture: np.ndarray) -> float:
+        return same_edges(self.look, picture[window(self.rect)], self.shape)
+
+    def share_in(self, mask: np.ndarray) -> float:
+        """How much of it lies in a mask. Edges count most: plain parts may match the table."""
+        weights = edginess(self.look) * self.shape
+        return float((weights * mask[window(self.rect)]).sum() / (weights.sum() + 1e-6))
+
+    def erase(self, picture: np.ndarray) -> None:
+        """Paint over it with what lay under it, in the picture's light."""
+        part, rim = picture[window(self.rect)], grow(self.shape, RIM_PIXELS)
+        under = relit(self.under, gain_between(self.under, part, 1 - rim))
+        np.copyto(part, under, where=rim[..., None] > 0)
