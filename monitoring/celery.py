@@ -6,12 +6,17 @@ from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "monitoring.settings")
 
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # They would import every view.
+
+QUEUES = ("video", "live", "alerts")
+
 app = Celery("wardlight")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks(["activities"])
+app.autodiscover_tasks(["activities", "monitoring"])
 
 # Task name: seconds between runs. Each finds what is due in the database, so a run may be lost.
 PERIODIC = {
+    "monitoring.tasks.purge_broker": 60,
     "activities.tasks.alerts.tend_alerts": 2,
     "activities.tasks.footage.sweep_jobs": 5,
 }

@@ -1,10 +1,13 @@
 """Where this copy of Wardlight keeps its files and its secret."""
 
+import fcntl
 import secrets
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from django.core.management import CommandError
 from platformdirs import user_data_path
 
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -25,3 +28,13 @@ def secret_key(data_dir: Path) -> str:
             draft.flush()
             path.hardlink_to(draft.name)
     return path.read_text()
+
+
+@contextmanager
+def sole_use_of(data_dir: Path) -> Iterator[None]:
+    with (data_dir / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CommandError(f"Wardlight is already running on {data_dir}.") from None
+        yield
