@@ -1,0 +1,58 @@
+"""What a file really holds, found by reading its packets rather than trusting its header."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from vision.errors import UnreadableVideo
+from vision.video.clock import offset_of
+from vision.video.decoder import Decoder, Framing
+from vision.video.file import VideoFile
+from vision.video.frame import Frame
+from vision.video.opening import check_length
+from vision.video.playback import NO_PICTURE
+
+
+@dataclass(frozen=True)
+class VideoInfo:
+    seconds: float  # First frame to last: gaps included, clock resets removed.
+    width: int  # Of the upright picture.
+    height: int
+    codec: str
+    format: str
+    fps: float
+    stated_start: datetime | None = None  # Naive where it is the camera's own wall clock.
+
+
+def probe(path: Path) -> VideoInfo:
+    """Read every packet and decode one picture. Raises UnreadableVideo with the cause."""
+    with VideoFile(path) as video:
+        packets = video.packets()
+        decoder = Decoder(video, Framing(), rough=True)
+        frames: list[Frame] = []
+        seconds, count = 0.0, 0
+        for packet in packets:
+            seconds, count = max(seconds, offset_of(packet)), count + 1
+            if not frames and (count == 1 or packet.is_keyframe):
+                frames = decoder.decode(packet) + decoder.drain()
+        check_length(seconds)
+        if not frames:
+            raise UnreadableVideo(NO_PICTURE)
+        fps = float(video.stream.guessed_rate or count / max(seconds, 1))
+        codec = video.stream.codec_context.name
+        start = _stated_start(video, seconds)
+        return VideoInfo(seconds, *frames[0].size, codec, video.format, fps, start)
+
+
+def _stated_start(video: VideoFile, seconds: float) -> datetime | None:
+    tags = video.container.metadata
+    with suppress(ValueError, OverflowError, OSError):
+        if video.format == "dhav":  # Its timestamps are the recorder's wall clock.
+            return datetime.fromtimestamp(video.first_stamp or 0, UTC).replace(tzinfo=None)
+        # An iPhone keeps this through trimming and export, which both rewrite creation_time.
+        stated = tags.get("com.apple.quicktime.creationdate") or tags.get("creation_time", "")
+        start = datetime.fromisoformat(stated)
+        # Android stamps the file when recording stops.
+        return start - timedelta(seconds=seconds if "com.android.version" in tags else 0)
+    return None
