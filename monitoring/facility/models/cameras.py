@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from django.db import models
 from django.utils import timezone
 
@@ -32,6 +34,12 @@ class Camera(models.Model):
 
     def __str__(self) -> str:
         return f"{self.room}, {self.name}"
+
+    @property
+    def stream_host(self) -> str:
+        """All of the address that may be shown: some cameras take the password in its path."""
+        address = urlsplit(self.stream_url)
+        return f"{address.scheme}://{address.netloc.rpartition('@')[2]}" if address.netloc else ""
 
 
 class CameraSetup(models.Model):

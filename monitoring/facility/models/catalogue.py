@@ -17,6 +17,7 @@ class ObjectTemplate(models.Model):
 class ObjectPicture(models.Model):
     template = models.ForeignKey(ObjectTemplate, models.CASCADE, related_name="pictures")
     file = models.FileField(upload_to="objects")
+    digest = models.CharField(max_length=64, default="")  # Of its pixels.
 
     class Meta:
         ordering = ("pk",)

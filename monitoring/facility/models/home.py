@@ -1,7 +1,9 @@
-from datetime import time
+from datetime import datetime, time
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from django.db import models
+from django.utils import timezone
 
 from monitoring.accounts.access import Scoped
 from monitoring.accounts.models import User
@@ -58,6 +60,13 @@ class Room(models.Model):
 
     def __str__(self) -> str:
         return f"Room {self.name}" if self.name[:1].isdigit() else self.name
+
+    @cached_property
+    def paused_until(self) -> datetime | None:
+        """For many rooms in one query, see `pauses.with_pauses`."""
+        now = timezone.now()
+        running = self.pauses.filter(start__lte=now, end__gt=now)
+        return running.aggregate(until=models.Max("end"))["until"]
 
 
 class PrivacyPause(models.Model):
