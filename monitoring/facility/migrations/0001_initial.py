@@ -245,6 +245,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("file", models.FileField(upload_to="objects")),
+                ("digest", models.CharField(default="", max_length=64)),
                 (
                     "template",
                     models.ForeignKey(
