@@ -1,7 +1,10 @@
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+
+import activities.models.alerts
 
 
 class Migration(migrations.Migration):
@@ -13,6 +16,185 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="AlertRound",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Alert",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("fall", "Fall"),
+                            ("lost_from_view", "Lost from view beside the bed"),
+                            ("left_bed", "Left bed at night"),
+                            ("out_of_sight", "Out of sight at night"),
+                            ("test", "Test alert"),
+                            ("offline", "Camera offline"),
+                            ("blind", "Camera cannot see"),
+                            ("stalled", "Analysis stalled"),
+                            ("overdue_care", "Care overdue"),
+                            ("no_consent", "Footage refused: no consent"),
+                            ("disk", "Disk filling up"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("cause", models.CharField(max_length=100)),
+                ("detail", models.TextField(blank=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("sounding", "Unanswered"),
+                            ("taken", "Taken"),
+                            ("closed", "Closed"),
+                        ],
+                        default="sounding",
+                        max_length=8,
+                    ),
+                ),
+                ("since", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "raised_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
+                ("sounded_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("taken_at", models.DateTimeField(null=True)),
+                ("attended_at", models.DateTimeField(null=True)),
+                ("closed_at", models.DateTimeField(null=True)),
+                ("cleared_at", models.DateTimeField(null=True)),
+                (
+                    "resident",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="facility.resident",
+                    ),
+                ),
+                (
+                    "room",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="alerts",
+                        to="facility.room",
+                    ),
+                ),
+                (
+                    "taken_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="AlertChannel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="Such as “Night nurse’s phone”.", max_length=60, unique=True
+                    ),
+                ),
+                ("address", models.TextField(editable=False)),
+                ("service", models.CharField(editable=False, max_length=60)),
+                (
+                    "after_minutes",
+                    models.PositiveSmallIntegerField(
+                        default=0,
+                        help_text="0 sends at once. With a wait, it hears only of alerts that nobody has taken.",
+                        validators=[django.core.validators.MaxValueValidator(240)],
+                        verbose_name="minutes to wait for an answer first",
+                    ),
+                ),
+                ("kinds", models.JSONField(default=activities.models.alerts.every_kind)),
+                ("active", models.BooleanField(default=True, verbose_name="in use")),
+                ("last_sent", models.DateTimeField(editable=False, null=True)),
+                ("problem", models.CharField(blank=True, editable=False, max_length=200)),
+                (
+                    "units",
+                    models.ManyToManyField(
+                        blank=True, help_text="Tick none for the whole home.", to="facility.unit"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("after_minutes", "name"),
+            },
+        ),
+        migrations.CreateModel(
+            name="AlertStep",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("taken", "Taken"),
+                            ("attended", "Attended"),
+                            ("sounded_again", "Sounded again"),
+                            ("closed", "Closed"),
+                        ],
+                        max_length=13,
+                    ),
+                ),
+                ("note", models.TextField(blank=True)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "alert",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steps",
+                        to="activities.alert",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("pk",),
+            },
+        ),
         migrations.CreateModel(
             name="Event",
             fields=[
@@ -183,6 +365,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="alert",
+            name="event",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="alerts",
+                to="activities.event",
+            ),
         ),
         migrations.CreateModel(
             name="FallReview",
@@ -564,6 +756,48 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("channel_name", models.CharField(max_length=60)),
+                ("due_at", models.DateTimeField()),
+                ("next_try", models.DateTimeField(default=django.utils.timezone.now)),
+                ("sending", models.BooleanField(default=False)),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                ("sent_at", models.DateTimeField(null=True)),
+                ("problem", models.CharField(blank=True, max_length=200)),
+                (
+                    "alert",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="activities.alert",
+                    ),
+                ),
+                (
+                    "channel",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="activities.alertchannel",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("alert", "channel", "due_at"), name="one_message"
+                    )
+                ],
+            },
+        ),
         migrations.AddIndex(
             model_name="event",
             index=models.Index(fields=["room", "end"], name="activities__room_id_fca314_idx"),
@@ -590,6 +824,18 @@ class Migration(migrations.Migration):
             model_name="detection",
             index=models.Index(
                 fields=["camera", "end", "start"], name="activities__camera__5d9b4e_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="alert",
+            index=models.Index(fields=["state"], name="activities__state_36206d_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="alert",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("cleared_at", None)),
+                fields=("kind", "cause"),
+                name="one_alert_a_cause",
             ),
         ),
         migrations.AddIndex(
