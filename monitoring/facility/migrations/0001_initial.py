@@ -110,6 +110,7 @@ class Migration(migrations.Migration):
                         default=datetime.time(23, 0), verbose_name="night shift starts"
                     ),
                 ),
+                ("reviewed", models.BooleanField(default=False)),
                 ("is_demo", models.BooleanField(default=False)),
             ],
         ),
@@ -391,6 +392,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "ordering": ("start", "pk"),
+            },
         ),
         migrations.CreateModel(
             name="Unit",
