@@ -44,7 +44,7 @@ class Decoder:
             self._context.options["skip_loop_filter"] = "all"
         self._framing = framing
         self._pixel_aspect = min(max(float(stream.sample_aspect_ratio or 1), 0.25), 4)
-        self._fed = False
+        self.started = False  # Whether it holds pictures to build on.
 
     @property
     def reorders(self) -> bool:
@@ -54,16 +54,16 @@ class Decoder:
     def decode(self, packet: av.Packet, wanted: bool = True) -> list[Frame]:
         """An unwanted picture is skipped unless others are built on it."""
         self._context.skip_frame = "DEFAULT" if wanted else "NONREF"
-        self._fed = True
+        self.started = True
         return self._frames(packet)
 
     def drain(self) -> list[Frame]:
         """The pictures still inside. After this it needs a keyframe."""
-        if not self._fed:
+        if not self.started:
             return []
         frames = self._frames(None)
         self._context.flush_buffers()
-        self._fed = False
+        self.started = False
         return frames
 
     def _frames(self, packet: av.Packet | None) -> list[Frame]:
