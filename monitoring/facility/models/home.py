@@ -19,6 +19,7 @@ class Home(models.Model):
     morning_starts = models.TimeField("morning shift starts", default=time(7))
     evening_starts = models.TimeField("evening shift starts", default=time(15))
     night_starts = models.TimeField("night shift starts", default=time(23))
+    reviewed = models.BooleanField(default=False)  # An admin has been through these settings.
     is_demo = models.BooleanField(default=False)
 
     @classmethod

@@ -3,6 +3,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from monitoring.accounts.access import Scoped
 from monitoring.accounts.models import User
@@ -55,6 +56,17 @@ class Stay(models.Model):
     class Meta:
         ordering = ("start",)
 
+    @property
+    def is_over(self) -> bool:
+        return self.end is not None and self.end <= timezone.now()
+
+    @property
+    def consent(self) -> "Consent | None":
+        """The one in force now or, for a stay still to come, at its start."""
+        when = max(timezone.now(), self.start)
+        begun = [given for given in self.consents.all() if given.start <= when]
+        return next((given for given in begun if not given.end or when < given.end), None)
+
 
 class Consent(models.Model):
     """Consent to monitoring for one stay. Withdrawing it sets `end`."""
@@ -68,3 +80,6 @@ class Consent(models.Model):
 
     unit_path = "stay__room__unit"
     objects = Scoped.as_manager()
+
+    class Meta:
+        ordering = ("start", "pk")

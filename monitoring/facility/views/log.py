@@ -1,0 +1,57 @@
+"""The log of views, exports and changes. A supervisor sees that of their own units."""
+
+from datetime import date, timedelta
+
+from django import forms
+from django.core.paginator import Paginator
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Q, QuerySet
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.utils import timezone
+
+from monitoring import spans
+from monitoring.accounts.access import Request, requires
+from monitoring.accounts.log import Action
+from monitoring.accounts.models import LogEntry, Role, User
+from monitoring.forms import DatePicker
+
+PAGE_SIZE = 50
+USUAL_PERIOD = timedelta(days=30)
+_YEARS = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2200, 1, 1))]
+
+
+class LogFilter(forms.Form):
+    q = forms.CharField(label="Words", required=False, max_length=200, widget=forms.SearchInput)
+    action = forms.ChoiceField(
+        label="What", required=False, choices=[("", "Anything"), *Action.choices]
+    )
+    since = forms.DateField(label="From", required=False, widget=DatePicker(), validators=_YEARS)
+    until = forms.DateField(label="To", required=False, widget=DatePicker(), validators=_YEARS)
+
+    def entries(self, user: User) -> QuerySet[LogEntry]:
+        if not self.is_valid():
+            return LogEntry.objects.none().order_by("-at")
+        rows, data = LogEntry.objects.all(), self.cleaned_data
+        if not user.is_admin:
+            rows = rows.filter(unit_id__in=user.units.values("pk"))
+        for word in data["q"].split():
+            places = ("summary", "reason", "user__username", "user__first_name", "user__last_name")
+            rows = rows.filter(Q(*((f"{at}__icontains", word) for at in places), _connector=Q.OR))
+        if data["action"]:
+            rows = rows.filter(action=data["action"])
+        if data["since"]:
+            rows = rows.filter(at__gte=spans.day_span(data["since"])[0])
+        if data["until"]:
+            rows = rows.filter(at__lt=spans.day_span(data["until"])[1])
+        return rows.select_related("user").order_by("-at")
+
+
+@requires(Role.SUPERVISOR)
+def log_page(request: Request) -> HttpResponseBase:
+    query = request.GET.copy()
+    query.setdefault("since", str(timezone.localdate() - USUAL_PERIOD))
+    form = LogFilter(query)
+    entries = form.entries(request.user)
+    page = Paginator(entries, PAGE_SIZE).get_page(query.get("page"))
+    return render(request, "facility/log.html", {"form": form, "page": page})
