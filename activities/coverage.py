@@ -26,34 +26,40 @@ class Gap:
 
 def room_gaps(room_ids: Iterable[int], start: datetime, end: datetime) -> dict[int, list[Gap]]:
     """For each room, the times up to now when none of its cameras could see. Five queries."""
-    room_ids, end = list(room_ids), min(end, timezone.now())
+    return _gaps({room: room for room in room_ids}, "camera__room", start, end)
+
+
+def camera_gaps(rooms: dict[int, int], start: datetime, end: datetime) -> dict[int, list[Gap]]:
+    """The same for single cameras, given each one's room."""
+    return _gaps(rooms, "camera", start, end)
+
+
+def _gaps(rooms: dict[int, int], by: str, start: datetime, end: datetime) -> dict[int, list[Gap]]:
+    wanted, end = {f"{by}__in": list(rooms)}, min(end, timezone.now())
     known: dict[tuple[int, str], list[Span]] = defaultdict(list)
-    stored = Coverage.objects.during(start, end).filter(camera__room__in=room_ids)
-    for room, state, first, last in stored.values_list("camera__room", "state", "start", "end"):
-        known[room, state].append((first, last))
+    stored = Coverage.objects.during(start, end).filter(**wanted)
+    for key, state, first, last in stored.values_list(by, "state", "start", "end"):
+        known[key, state].append((first, last))
     pending = Recording.objects.filter(
-        status__in=(Status.WAITING, Status.ANALYSING),
-        camera__room__in=room_ids,
-        end__gt=start,
-        start__lt=end,
+        status__in=(Status.WAITING, Status.ANALYSING), end__gt=start, start__lt=end, **wanted
     )
-    for room, first, last in pending.values_list("camera__room", "start", "end"):
-        known[room, State.NOT_ANALYSED].append((first, last))  # type: ignore[arg-type]
-    for room, refusals in forbidden(room_ids, start, end).items():
-        for first, last, reason in refusals:
-            known[room, reason].append((first, last))
+    for key, first, last in pending.values_list(by, "start", "end"):
+        known[key, State.NOT_ANALYSED].append((first, last))
+    refusals = forbidden(set(rooms.values()), start, end)
 
     gaps: dict[int, list[Gap]] = {}
-    for room in room_ids:
-        unexplained = spans.subtract([(start, end)], known[room, State.SEEN])
+    for key, room in rooms.items():
+        for first, last, reason in refusals[room]:
+            known[key, reason].append((first, last))
+        unexplained = spans.subtract([(start, end)], known[key, State.SEEN])
         found = []
         for state in _MOST_TELLING_FIRST:
-            if unexplained and (room, state) in known:
-                rest = spans.subtract(unexplained, known[room, state])
+            if unexplained and (key, state) in known:
+                rest = spans.subtract(unexplained, known[key, state])
                 found += [Gap(*span, state) for span in spans.subtract(unexplained, rest)]
                 unexplained = rest
         found += [Gap(*span, State.NO_FOOTAGE) for span in unexplained]
-        gaps[room] = sorted(gap for gap in found if gap.end - gap.start >= SHORTEST_GAP)
+        gaps[key] = sorted(gap for gap in found if gap.end - gap.start >= SHORTEST_GAP)
     return gaps
 
 

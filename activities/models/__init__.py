@@ -9,13 +9,16 @@ from activities.models.detections import (
     Presence,
 )
 from activities.models.events import Correction, Event, FallReview
+from activities.models.plans import Absence, Answer, PlanLine
 from activities.models.recordings import Recording, Trial
 
 __all__ = [
+    "Absence",
     "Alert",
     "AlertChannel",
     "AlertRound",
     "AlertStep",
+    "Answer",
     "Correction",
     "Coverage",
     "Delivery",
@@ -25,6 +28,7 @@ __all__ = [
     "FrameIndex",
     "Interaction",
     "ObjectSpell",
+    "PlanLine",
     "PostureSpell",
     "Presence",
     "Recording",

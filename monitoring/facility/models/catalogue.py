@@ -1,6 +1,7 @@
 """The objects and activity types that the whole home shares."""
 
 from django.db import models
+from django.utils import timezone
 
 
 class ObjectTemplate(models.Model):
@@ -18,6 +19,7 @@ class ObjectPicture(models.Model):
     template = models.ForeignKey(ObjectTemplate, models.CASCADE, related_name="pictures")
     file = models.FileField(upload_to="objects")
     digest = models.CharField(max_length=64, default="")  # Of its pixels.
+    added_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         ordering = ("pk",)
