@@ -1,3 +1,5 @@
+import datetime
+
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
@@ -27,6 +29,43 @@ class Migration(migrations.Migration):
                 ),
                 ("at", models.DateTimeField()),
             ],
+        ),
+        migrations.CreateModel(
+            name="Absence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField(verbose_name="leaves")),
+                ("end", models.DateTimeField(blank=True, null=True, verbose_name="returns")),
+                (
+                    "reason",
+                    models.CharField(blank=True, max_length=100, verbose_name="where or why"),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "resident",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="absences",
+                        to="facility.resident",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("start",),
+            },
         ),
         migrations.CreateModel(
             name="Alert",
@@ -526,6 +565,116 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="PlanLine",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("opens", models.TimeField(default=datetime.time(0, 0))),
+                ("closes", models.TimeField(default=datetime.time(0, 0))),
+                ("every_minutes", models.PositiveSmallIntegerField(null=True)),
+                ("weekdays", models.CharField(default="0123456", max_length=7)),
+                ("late_minutes", models.PositiveSmallIntegerField(default=60)),
+                ("note", models.CharField(blank=True, max_length=200)),
+                ("start", models.DateTimeField(default=django.utils.timezone.now)),
+                ("end", models.DateTimeField(null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "activity_type",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="facility.activitytype",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "resident",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="plan_lines",
+                        to="facility.resident",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Answer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("due", models.DateTimeField()),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("given", "Given"),
+                            ("refused", "Refused"),
+                            ("elsewhere", "Given elsewhere"),
+                            ("away", "Away"),
+                            ("missed", "Missed"),
+                        ],
+                        max_length=9,
+                    ),
+                ),
+                ("visited_at", models.DateTimeField(null=True)),
+                ("made_event", models.BooleanField(default=False)),
+                ("note", models.CharField(blank=True, max_length=300)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "withdrawn_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="answers",
+                        to="activities.event",
+                    ),
+                ),
+                (
+                    "line",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="answers",
+                        to="activities.planline",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="PostureSpell",
             fields=[
                 (
@@ -791,6 +940,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "ordering": ("pk",),
                 "constraints": [
                     models.UniqueConstraint(
                         fields=("alert", "channel", "due_at"), name="one_message"
@@ -848,6 +998,26 @@ class Migration(migrations.Migration):
             model_name="objectspell",
             index=models.Index(
                 fields=["camera", "end", "start"], name="activities__camera__32505c_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="answer",
+            index=models.Index(fields=["line", "due"], name="activities__line_id_22d132_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="answer",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("withdrawn_at", None)),
+                fields=("line", "due"),
+                name="one_answer_a_due_item",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="answer",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("withdrawn_at", None)),
+                fields=("event",),
+                name="one_due_item_an_activity",
             ),
         ),
         migrations.AddIndex(

@@ -247,6 +247,7 @@ class Migration(migrations.Migration):
                 ),
                 ("file", models.FileField(upload_to="objects")),
                 ("digest", models.CharField(default="", max_length=64)),
+                ("added_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "template",
                     models.ForeignKey(
