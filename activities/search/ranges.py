@@ -1,0 +1,58 @@
+"""Reads ranges of dates: "since Monday", "before March", "28 Dec to 2 Jan"."""
+
+import re
+from datetime import date
+
+from activities.search.dates import DAY, EARLIEST, ORDINAL, TO, WEEKDAY, Days, Found, read_date
+
+_LEAD = re.compile(r"(since|after|before|until|till|up to|from) (?:the )?")
+_JOIN = re.compile(rf"{TO}(?:the )?")
+_RELATIVE = re.compile(r"last|past|previous|this|today|tomorrow|yesterday|yday|ago|weekend")
+_WITH_YEAR = re.compile(r"\d{4}|[-/.]\w+[-/.]\d\d")
+
+
+def read_days(text: str, at: int, today: date) -> Found | None:
+    """A date or a range of dates that starts at a place in folded text."""
+    lead = _LEAD.match(text, at)
+    word, begins = (lead[1], lead.end()) if lead else ("", at)
+    if not (found := read_date(text, begins, today)):
+        return None
+    end, meanings = found
+    if (join := _JOIN.match(text, end)) and (second := read_date(text, join.end(), today)):
+        return second[0], _range(text[begins:end], text[join.end() : second[0]], today)
+    if word in ("since", "after"):
+        firsts = [one.first if word == "since" else one.last + DAY for one in meanings]
+        return end, [Days(first, max(first, today)) for first in firsts]
+    if word in ("before", "until", "till", "up to"):
+        lasts = [one.first - DAY if word == "before" else one.last for one in meanings]
+        return end, [Days(EARLIEST, last) for last in lasts if last >= EARLIEST]
+    if word == "from" and not _RELATIVE.search(text, begins, end):
+        # "Falls from 3 March" may mean that day, or every day since.
+        since = [Days(one.first, today) for one in meanings if one.first == one.last < today]
+        return end, meanings + since
+    return found
+
+
+def _range(opening: str, closing: str, today: date) -> list[Days]:
+    firsts, lasts = _read(opening, today), _read(closing, today)
+    if _WITH_YEAR.search(closing) and lasts and not _RELATIVE.search(opening):
+        firsts = _read(opening, max(lasts).last)
+    elif firsts and not _RELATIVE.search(closing):
+        # The end is the next such day, even if that is still to come.
+        ahead = 300
+        if re.fullmatch(WEEKDAY, closing):
+            ahead = 6
+        elif re.fullmatch(rf"\d+{ORDINAL}", closing):
+            ahead = 27
+        elif lasts and min(firsts) <= min(lasts) and not _WITH_YEAR.search(opening):
+            ahead = (today - min(firsts).first).days
+        lasts = _read(closing, min(firsts).first + DAY * ahead)
+    # Two ends in figures are written the same way round.
+    alike = len(firsts) == len(lasts)
+    pairs = zip(firsts, lasts, strict=True) if alike else ((a, b) for a in firsts for b in lasts)
+    return [Days(first.first, last.last) for first, last in pairs if first.first <= last.last]
+
+
+def _read(text: str, today: date) -> list[Days]:
+    found = read_date(text, 0, today)
+    return found[1] if found else []

@@ -1,0 +1,120 @@
+"""The words that name things in a home: activities, states, residents, rooms and units."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Literal
+
+from activities.models import Event
+from monitoring.accounts.models import User
+from monitoring.facility.models import ActivityType, Resident, Room, Unit
+
+WORD = re.compile(r"[^\W_]+")
+# Letters that Unicode does not take apart, and marks that keyboards swap in.
+_PLAIN = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "–": "-", "—": "-", "’": "'"}
+)
+FILLER_TEXT = """
+    a about activities activity all an and any at by care check checked checks did do does done
+    during event events everything find for from get given got had has have her his in is last
+    latest level levels list me measured measurement measurements mr mrs ms of on or please
+    reading readings recent resident residents search show taken test tests the their there to
+    was were what when which who with
+"""
+FILLERS = frozenset(FILLER_TEXT.split())
+KIND_WORDS = {
+    Event.Kind.FALL: "fall, fell, fallen, on the floor",
+    Event.Kind.LOST_FROM_VIEW: "lost from view, lost",
+    Event.Kind.UNCONFIRMED_ZONE: "unconfirmed zone, rest zone",
+    Event.Kind.HANDLING: "handling, handled, unlabelled, unlabeled, unmatched",
+}
+STATE_WORDS = {
+    "seen": ("Not yet confirmed", "unconfirmed, not confirmed, unreviewed, to review"),
+    "confirmed": ("Confirmed", ""),
+    "recorded": ("Recorded by staff", "recorded, added"),
+    "rejected": ("Rejected", ""),
+    "unassigned": ("Not tied to a resident", "unassigned"),
+    "false_alarm": ("False alarm", ""),
+}
+GROUP_WORDS = {"vital sign": "vitals, obs, observations"}
+
+Facet = Literal["what", "state", "resident", "room", "unit"]
+Phrase = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Term:
+    facet: Facet
+    key: int | str  # A row's key, or for "what" also a kind of event.
+    label: str
+
+
+def fold(text: str) -> str:
+    """Without case, accents, possessives or invisible characters."""
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    plain = "".join(sign for sign in letters if unicodedata.category(sign) not in ("Mn", "Cf"))
+    return " ".join(re.sub(r"'s\b|'", "", plain).split())
+
+
+def phrase_of(text: str) -> Phrase:
+    return tuple(WORD.findall(fold(text)))
+
+
+class Vocabulary:
+    def __init__(self) -> None:
+        self.meanings: dict[Phrase, list[Term]] = defaultdict(list)
+        self.terms: list[Term] = []
+        self.longest = 1
+        for kind, words in KIND_WORDS.items():
+            self.add_care(Term("what", kind.value, kind.label), *words.split(","))
+        for state, (label, words) in STATE_WORDS.items():
+            self.add_care(Term("state", state, label), *words.split(","))
+
+    def add(self, term: Term, *names: str) -> None:
+        self.terms.append(term)
+        for phrase in {phrase_of(name) for name in (term.label, *names)} - {()}:
+            self.meanings[phrase].append(term)
+            self.longest = max(self.longest, len(phrase))
+
+    def add_care(self, term: Term, *names: str) -> None:
+        """Also in the plural or singular, which would turn one surname into another."""
+        stems = [fold(name) for name in (term.label, *names) if name.strip()]
+        plurals = [stem + ("es" if stem.endswith(("s", "sh", "ch")) else "s") for stem in stems]
+        singulars = [stem[:-1] for stem in stems if stem.endswith("s") and len(stem) > 3]
+        self.add(term, *stems, *plurals, *singulars)
+
+    def add_resident(self, pk: int, first: str, last: str) -> None:
+        parts = [part for part in phrase_of(f"{first} {last}") if len(part) > 1]
+        names = [first, last, f"{last} {first}", *parts, "".join(phrase_of(last))]
+        shorter = [f"{first} {part}" for part in phrase_of(last)] + [f"{first[:1]} {last}"]
+        self.add(Term("resident", pk, f"{first} {last}".strip()), *names, *shorter)
+
+    def add_room(self, pk: int, name: str, label: str) -> None:
+        bare = fold(name).removeprefix("room").strip() or name
+        # "12B" may be typed "12 b", and "012" as "12".
+        spellings = {bare, bare.lstrip("0"), " ".join(re.findall(r"\d+|[^\W\d]+", bare))} - {""}
+        spellings.add("".join(WORD.findall(bare)))
+        prefixes = ("", "room ", "rooms ", "rm ", "room", "rm", "r", "room no ", "room number ")
+        self.add(Term("room", pk, label), *(p + one for p in prefixes for one in spellings))
+
+
+def vocabulary_of(user: User) -> Vocabulary:
+    """Only what the user may see, so that neither a reading nor a suggestion tells of others."""
+    words = Vocabulary()
+    for kind in ActivityType.objects.prefetch_related("templates"):
+        group = GROUP_WORDS.get(fold(kind.group).removesuffix("s"), "")
+        names = re.split("[,;]", f"{kind.name},{kind.keywords},{group}")
+        things = [thing.label for thing in kind.templates.all()]
+        words.add_care(Term("what", kind.pk, kind.label), kind.group, *names, *things)
+    for resident in Resident.objects.visible_to(user).values_list("pk", "first_name", "last_name"):
+        words.add_resident(*resident)
+    units = dict(Unit.objects.visible_to(user).values_list("pk", "name"))
+    for pk, name in units.items():
+        words.add(Term("unit", pk, name), f"{name} unit", f"unit {name}", f"{name} ward")
+    rooms = list(Room.objects.visible_to(user))
+    names = [room.name for room in rooms]
+    for room in rooms:
+        unit = f", {units[room.unit_id]}" if names.count(room.name) > 1 else ""
+        words.add_room(room.pk, room.name, f"{room}{unit}")
+    return words
