@@ -274,6 +274,9 @@ class Migration(migrations.Migration):
                 ),
                 ("assigned", models.BooleanField(default=False)),
                 ("pages", models.BooleanField(default=False)),
+                ("seen_as", models.CharField(blank=True, editable=False, max_length=80)),
+                ("seen_start", models.DateTimeField(editable=False, null=True)),
+                ("seen_end", models.DateTimeField(editable=False, null=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "activity_type",
@@ -314,6 +317,7 @@ class Migration(migrations.Migration):
                 ("start", models.DateTimeField()),
                 ("end", models.DateTimeField()),
                 ("open", models.BooleanField(default=False)),
+                ("reported", models.DateTimeField(null=True)),
                 (
                     "kind",
                     models.CharField(
@@ -509,6 +513,7 @@ class Migration(migrations.Migration):
                 ("start", models.DateTimeField()),
                 ("end", models.DateTimeField()),
                 ("open", models.BooleanField(default=False)),
+                ("reported", models.DateTimeField(null=True)),
                 (
                     "kind",
                     models.CharField(
@@ -536,6 +541,42 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("live", "Analyse a camera's fresh footage"),
+                            ("video", "Analyse a camera's other footage"),
+                            ("trial", "Try a video"),
+                            ("adapt", "Adapt to a camera's footage"),
+                            ("gate", "Apply a room's consent and pauses"),
+                        ],
+                        max_length=5,
+                    ),
+                ),
+                ("subject", models.BigIntegerField()),
+                ("due", models.DateTimeField(null=True)),
+                ("running", models.BooleanField(default=False)),
+                ("worker", models.CharField(blank=True, max_length=32)),
+                ("heartbeat", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempt", models.BigIntegerField(default=0)),
+                ("failures", models.PositiveSmallIntegerField(default=0)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("kind", "subject"), name="one_job")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="ObjectSpell",
             fields=[
                 (
@@ -547,6 +588,7 @@ class Migration(migrations.Migration):
                 ("start", models.DateTimeField()),
                 ("end", models.DateTimeField()),
                 ("open", models.BooleanField(default=False)),
+                ("reported", models.DateTimeField(null=True)),
                 ("name", models.CharField(max_length=60)),
                 ("box", models.JSONField()),
                 ("score", models.FloatField()),
@@ -686,6 +728,7 @@ class Migration(migrations.Migration):
                 ("start", models.DateTimeField()),
                 ("end", models.DateTimeField()),
                 ("open", models.BooleanField(default=False)),
+                ("reported", models.DateTimeField(null=True)),
                 ("person", models.PositiveIntegerField()),
                 (
                     "posture",
@@ -725,6 +768,7 @@ class Migration(migrations.Migration):
                 ("start", models.DateTimeField()),
                 ("end", models.DateTimeField()),
                 ("open", models.BooleanField(default=False)),
+                ("reported", models.DateTimeField(null=True)),
                 (
                     "kind",
                     models.CharField(
@@ -753,6 +797,45 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Reanalysis",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField()),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reanalyses",
+                        to="facility.camera",
+                    ),
+                ),
+                (
+                    "setup",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="facility.camerasetup",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Recording",
             fields=[
                 (
@@ -776,9 +859,15 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=1000)),
                 ("file", models.FileField(blank=True, max_length=300, upload_to="footage")),
                 ("size", models.BigIntegerField(default=0)),
+                ("digest", models.CharField(blank=True, max_length=64)),
+                ("stamp", models.CharField(blank=True, max_length=50)),
+                ("seconds", models.FloatField(default=0)),
+                ("kept", models.JSONField(null=True)),
+                ("growing", models.BooleanField(default=False)),
                 ("start", models.DateTimeField(null=True)),
                 ("end", models.DateTimeField(null=True)),
                 ("start_source", models.CharField(blank=True, max_length=100)),
+                ("readings", models.JSONField(default=list)),
                 (
                     "status",
                     models.CharField(
@@ -791,6 +880,19 @@ class Migration(migrations.Migration):
                             ("refused", "Refused"),
                         ],
                         default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("analysed_until", models.DateTimeField(null=True)),
+                (
+                    "refusal",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("no_consent", "a resident had not consented"),
+                            ("paused", "the room was paused"),
+                            ("disk", "the disk is nearly full"),
+                        ],
                         max_length=10,
                     ),
                 ),
@@ -811,6 +913,42 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Stretch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "lane",
+                    models.CharField(
+                        choices=[
+                            ("live", "Analyse a camera's fresh footage"),
+                            ("video", "Analyse a camera's other footage"),
+                            ("trial", "Try a video"),
+                            ("adapt", "Adapt to a camera's footage"),
+                            ("gate", "Apply a room's consent and pauses"),
+                        ],
+                        max_length=5,
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField()),
+                ("pages", models.BooleanField(default=False)),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stretches",
+                        to="facility.camera",
                     ),
                 ),
             ],
@@ -855,6 +993,64 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Withheld",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("start", models.DateTimeField()),
+                ("end", models.DateTimeField()),
+                ("due", models.DateTimeField()),
+                (
+                    "room",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="withheld",
+                        to="facility.room",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Checkpoint",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("time", models.DateTimeField()),
+                ("state", models.BinaryField()),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="checkpoints",
+                        to="facility.camera",
+                    ),
+                ),
+                (
+                    "setup",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="facility.camerasetup",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("camera", "time"), name="one_checkpoint")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Coverage",
@@ -971,9 +1167,19 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["start"], name="activities__start_a2aeb8_idx"),
         ),
         migrations.AddIndex(
+            model_name="event",
+            index=models.Index(fields=["room", "seen_end"], name="activities__room_id_a281a2_idx"),
+        ),
+        migrations.AddIndex(
             model_name="detection",
             index=models.Index(
                 fields=["camera", "end", "start"], name="activities__camera__5d9b4e_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="detection",
+            index=models.Index(
+                fields=["camera", "reported"], name="activities__camera__b16911_idx"
             ),
         ),
         migrations.AddIndex(
@@ -995,9 +1201,21 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="interaction",
+            index=models.Index(
+                fields=["camera", "reported"], name="activities__camera__6212b3_idx"
+            ),
+        ),
+        migrations.AddIndex(
             model_name="objectspell",
             index=models.Index(
                 fields=["camera", "end", "start"], name="activities__camera__32505c_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="objectspell",
+            index=models.Index(
+                fields=["camera", "reported"], name="activities__camera__a10c4c_idx"
             ),
         ),
         migrations.AddIndex(
@@ -1027,9 +1245,21 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="posturespell",
+            index=models.Index(
+                fields=["camera", "reported"], name="activities__camera__943f1e_idx"
+            ),
+        ),
+        migrations.AddIndex(
             model_name="presence",
             index=models.Index(
                 fields=["camera", "end", "start"], name="activities__camera__9d73fa_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="presence",
+            index=models.Index(
+                fields=["camera", "reported"], name="activities__camera__b0fcbb_idx"
             ),
         ),
         migrations.AddIndex(
@@ -1039,5 +1269,13 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="recording",
             index=models.Index(fields=["status"], name="activities__status_59f476_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(fields=["digest"], name="activities__digest_e72de0_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="stretch",
+            index=models.Index(fields=["camera", "start"], name="activities__camera__91bf84_idx"),
         ),
     ]
