@@ -9,6 +9,7 @@ from activities.models.detections import (
     Presence,
 )
 from activities.models.events import Correction, Event, FallReview
+from activities.models.jobs import Checkpoint, Job, Reanalysis, Stretch, Withheld
 from activities.models.plans import Absence, Answer, PlanLine
 from activities.models.recordings import Recording, Trial
 
@@ -19,6 +20,7 @@ __all__ = [
     "AlertRound",
     "AlertStep",
     "Answer",
+    "Checkpoint",
     "Correction",
     "Coverage",
     "Delivery",
@@ -27,10 +29,14 @@ __all__ = [
     "FallReview",
     "FrameIndex",
     "Interaction",
+    "Job",
     "ObjectSpell",
     "PlanLine",
     "PostureSpell",
     "Presence",
+    "Reanalysis",
     "Recording",
+    "Stretch",
     "Trial",
+    "Withheld",
 ]

@@ -22,7 +22,19 @@ class CameraSpell(models.Model):
         indexes = (models.Index(fields=("camera", "end", "start")),)
 
 
-class PostureSpell(CameraSpell):
+class Finding(CameraSpell):
+    # How far the analysis had got when it reported this. A rerun replaces rows by this time.
+    reported = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+        indexes = (
+            models.Index(fields=("camera", "end", "start")),
+            models.Index(fields=("camera", "reported")),
+        )
+
+
+class PostureSpell(Finding):
     class Posture(models.TextChoices):
         WALK = "walk", "Standing or walking"
         SIT = "sit", "Sitting"
@@ -33,7 +45,7 @@ class PostureSpell(CameraSpell):
     posture = models.CharField(max_length=4, choices=Posture.choices)
 
 
-class Presence(CameraSpell):
+class Presence(Finding):
     class Kind(models.TextChoices):
         IN_BED = "in_bed", "In bed"
         OUT_OF_BED = "out_of_bed", "Out of bed"
@@ -44,13 +56,13 @@ class Presence(CameraSpell):
     zone = models.CharField(max_length=60, blank=True)
 
 
-class ObjectSpell(CameraSpell):
+class ObjectSpell(Finding):
     name = models.CharField(max_length=60)
     box = models.JSONField()
     score = models.FloatField()
 
 
-class Interaction(CameraSpell):
+class Interaction(Finding):
     class Kind(models.TextChoices):
         TABLE = "table", "At the table"
         BED_EDGE = "bed_edge", "At the bed edge"
@@ -78,7 +90,7 @@ class Coverage(CameraSpell):
     state = models.CharField(max_length=12, choices=State.choices)
 
 
-class Detection(CameraSpell):
+class Detection(Finding):
     """One camera's sighting of an event."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="detections")

@@ -36,6 +36,10 @@ class Event(models.Model):
     assigned = models.BooleanField(default=False)  # A person chose the resident.
     # Came from a live camera or a watched folder. Uploads and archives page nobody.
     pages = models.BooleanField(default=False)
+    # What the cameras last made of it, whatever a person has made of it since.
+    seen_as = models.CharField(max_length=80, blank=True, editable=False)
+    seen_start = models.DateTimeField(null=True, editable=False)
+    seen_end = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     unit_path = "room__unit"
@@ -48,6 +52,7 @@ class Event(models.Model):
             models.Index(fields=("activity_type", "start")),
             models.Index(fields=("kind", "start")),
             models.Index(fields=("start",)),
+            models.Index(fields=("room", "seen_end")),
         )
 
     def get_absolute_url(self) -> str:
