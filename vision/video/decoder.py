@@ -31,7 +31,8 @@ class Decoder:
         """`rough` saves the deblocking filter. `second` leaves the stream's own decoder alone."""
         stream = video.stream
         self._context = own = stream.codec_context
-        if second or not video.indexed:  # Seeking in a growing file would reset the stream's own.
+        self._is_own = video.indexed and not second  # Seeking in a growing file would reset it.
+        if not self._is_own:
             self._context = cast(av.VideoCodecContext, av.CodecContext.create(own.codec, "r"))
             self._context.extradata = own.extradata
             self._context.width, self._context.height = own.width, own.height
@@ -72,7 +73,7 @@ class Decoder:
         except av.FFmpegError:
             return []
         framing = self._framing
-        if pictures and framing.turns is None:
+        if pictures and self._is_own and framing.turns is None:
             framing.turns = round(pictures[0].rotation / 90) % 4
         return [
             Frame(

@@ -26,23 +26,28 @@ class VideoInfo:
 
 
 def probe(path: Path) -> VideoInfo:
-    """Read every packet and decode one picture. Raises UnreadableVideo with the cause."""
+    """Decode one picture, and read packets to the last. Raises UnreadableVideo with the cause."""
     with VideoFile(path) as video:
-        packets = video.packets()
-        decoder = Decoder(video, Framing(), rough=True)
-        frames: list[Frame] = []
-        seconds, count = 0.0, 0
-        for packet in packets:
-            seconds, count = max(seconds, offset_of(packet)), count + 1
-            if not frames and (count == 1 or packet.is_keyframe):
-                frames = decoder.decode(packet) + decoder.drain()
+        picture = _first_picture(video)
+        # MP4 stores durations, so its clock cannot reset, and only its end needs reading.
+        start = video.declared_seconds - 1 if video.format == "mov" else 0
+        seconds = max(map(offset_of, video.packets(start)), default=0.0)
         check_length(seconds)
-        if not frames:
-            raise UnreadableVideo(NO_PICTURE)
-        fps = float(video.stream.guessed_rate or count / max(seconds, 1))
+        fps = float(video.stream.guessed_rate or 25)
         codec = video.stream.codec_context.name
         start = _stated_start(video, seconds)
-        return VideoInfo(seconds, *frames[0].size, codec, video.format, fps, start)
+        return VideoInfo(seconds, *picture.size, codec, video.format, fps, start)
+
+
+def _first_picture(video: VideoFile) -> Frame:
+    packets = video.packets()
+    decoder = Decoder(video, Framing(), rough=True)
+    for packet in packets:
+        if frames := decoder.decode(packet):
+            return frames[0]
+    if frames := decoder.drain():
+        return frames[0]
+    raise UnreadableVideo(NO_PICTURE)
 
 
 def _stated_start(video: VideoFile, seconds: float) -> datetime | None:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from typing import Literal
+from functools import cache
+
+from vision.video.layouts import LAYOUTS
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _PIECES = {
@@ -17,12 +19,43 @@ _PIECES = {
     "minute": r"(?P<minute>[0-5]\d)",
     "second": r"(?P<second>[0-5]\d)",
     "name": rf"(?<![a-z])(?P<month>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?",
+    "half": r"([-_ \u202f]?(?P<half>[ap])\.?m(?![a-z]))",
 }
-
-
-def _pattern(text: str) -> re.Pattern[str]:
-    expanded = re.sub(r"\{([a-z]+)\}", lambda piece: _PIECES[piece[1]], text)
-    return re.compile(expanded, re.IGNORECASE | re.ASCII)
+_DATES = (
+    r"(?<!\d){year}_?{month}{day}",
+    r"(?<!\d){year}(?P<by>[-_./ ])(?P<month>\d\d?)(?P=by)(?P<day>\d\d?)",
+    r"(?<!\d){year}[-_]?{month}/{day}(?=/)",
+    r"(?<!\d){year}[年y](?P<month>\d\d?)[月m](?P<day>\d\d?)[日d]",
+    r"(?<!\d){year}[-_. ]?{name}[-_. ]?(?P<day>\d\d?)",
+    r"(?<!\d)(?P<day>\d\d?)(st|nd|rd|th)?[-_. ]{0,2}{name}[-_., ]{0,2}{year}",
+    r"{name}[-_. ]?(?P<day>\d\d?)(st|nd|rd|th)?[-_., ]{1,2}{year}",
+    r"(?<!\d)(?P<one>\d\d?)(?P<by>[-_.])(?P<other>\d\d?)(?P=by){year}",
+    r"(?<!\d)(?P<one>[0-3]\d)(?P<other>[0-3]\d){year}(?!\d)",
+    r"(?<=\d){year}{month}{day}(?=[-_T]\d{6}(?!\d))",  # A camera's number runs into the date.
+)
+_JOINT = r"[-_.,T @]{0,3}(at |um |à |a las )?"
+_SPELT_CLOCKS = (
+    r"(?P<hour>\d\d?)(?P<by>[-_.:/ ꞉]){minute}(?P=by){second}"
+    r"([.,](?P<fraction>\d{3}|\d{6}))?(?!\.?\d){half}?",
+    r"(?P<hour>\d\d?)[h时時][-_ ]?{minute}((min|[m分])[-_ ]?({second}[s秒]?)?)?(?!\d){half}?",
+)
+_BARE_CLOCK = r"{hour}{minute}{second}(\.?(?P<fraction>\d{3}|\d{6}))?(?!\d){half}?"
+# Times with no seconds look like other numbers, so they count only straight after their date.
+_SHORT_CLOCKS = (
+    r"(?P<hour>\d\d|\d(?=.\d\d ?[ap]m))[-_.:]{minute}(?![-_.:]?\d){half}?",
+    r"{hour}[-_]{minute}(?=_+20\d\d[-_]\d\d[-_]\d\d)",
+    r"(?!00){hour}{minute}{half}?$",
+)
+_CLOCK_UNDER_HOUR = r"{hour}/{minute}[-_.m]?{second}s?$"
+_ZONE_NAME = r"[-_ (]{0,2}(?-i:(?P<name>[A-Z]{1,4}))(?![a-z])"
+_OFFSET = r"(?P<sign>[+-])(?P<hours>0\d|1[0-4])[:_-]?(?P<minutes>00|30|45)(?![-_.:]?\d)"
+_OFFSET_AFTER_NAME = r"(?P<sign>[+-])(?P<hours>1[0-4]|0?\d)[:_.]?(?P<minutes>00|30|45)?(?!\d)"
+# Only abbreviations with one meaning: CST, IST and BST have several.
+_ZONE_HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6}
+_ZONE_HOURS |= {"PST": -8, "PDT": -7, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
+_ZONE_HOURS |= {"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13}
+_EPOCH = r"(?<![a-z\d])(?P<seconds>(1[3-9]|2\d)\d{8})(?P<fraction>\.\d+|(\d{3}){1,3})?(?![a-z\d])"
+_EXTENSION = r"\.[a-z][a-z\d]{1,4}$|\.26[45]$"
 
 
 @dataclass(frozen=True)
@@ -32,86 +65,17 @@ class PathTime:
     is_end: bool = False
 
 
-@dataclass(frozen=True)
-class _Layout:
-    recorder: str
-    pattern: str  # Searched for in the path without its extension.
-    means: Literal["local", "utc", "end", "nothing"] = "local"
-
-
-_YMD, _HMS = "{year}{month}{day}", "{hour}{minute}{second}"
-# What no general pattern can tell: which clock it is, or what bare numbers stand for.
-_LAYOUTS = [
-    _Layout("Frigate", r"{year}-{month}-{day}/{hour}/[^/]+/{minute}\.{second}$", "utc"),
-    _Layout("Frigate", r"{year}-{month}/{day}/{hour}/[^/]+/{minute}\.{second}$", "utc"),
-    _Layout("Pixel", rf"(^|/)PXL_{_YMD}_{_HMS}(?P<fraction>\d{{3}})[^/]*$", "utc"),
-    _Layout("Blue Iris", rf"\.{_YMD}_{_HMS}(?P<fraction>\d{{3}})?Z[^/]*$", "utc"),
-    _Layout("ZoneMinder", r"/{yy}/{month}/{day}/{hour}/{minute}/{second}/\d+-video[^/]*$"),
-    _Layout("Wyze", rf"(^|/){_YMD}/{{hour}}/{{minute}}$"),
-    _Layout("Yi", r"{year}Y{month}M{day}D{hour}H/(E\d)?{minute}M{second}S\d{0,2}$"),
-    _Layout("Xiaomi", rf"(^|/){_YMD}{{hour}}/{{minute}}M{{second}}S$"),
-    _Layout("Foscam", rf"(^|/)(MD|SD|HM|IO)?(alarm|schedule)_{_YMD}_{_HMS}$"),
-    _Layout("Blink", r"(^|/){yy}-{month}-{day}/{hour}-{minute}-{second}_[^/]*_\d{3}$", "utc"),
-    _Layout(
-        "UniFi Protect",
-        r" (?P<month>\d\d?)-(?P<day>\d\d?)-{year}, (?P<hour>\d\d?)\.{minute}\.{second}(?P<half>[ap])m$",
-    ),
-    # Named when they were sent or saved, which may be days after they were filmed.
-    _Layout("WhatsApp", r"(^|/)(WhatsApp Video |VID-\d{8}-WA|signal-\d{4}-)[^/]*$", "nothing"),
-]
-
-_DATES = [
-    _pattern(text)
-    for text in (
-        r"(?<!\d){year}{month}{day}",
-        r"(?<!\d){year}(?P<by>[-_./ ])(?P<month>\d\d?)(?P=by)(?P<day>\d\d?)",
-        r"(?<!\d){year}[-_]?{month}/{day}(?=/)",
-        r"(?<!\d){year}[年y](?P<month>\d\d?)[月m](?P<day>\d\d?)[日d]",
-        r"(?<!\d){year}[-_. ]?{name}[-_. ]?(?P<day>\d\d?)",
-        r"(?<!\d)(?P<day>\d\d?)(st|nd|rd|th)?[-_. ]{0,2}{name}[-_., ]{0,2}{year}",
-        r"{name}[-_. ]?(?P<day>\d\d?)(st|nd|rd|th)?[-_., ]{1,2}{year}",
-        r"(?<!\d)(?P<one>\d\d?)(?P<by>[-_.])(?P<other>\d\d?)(?P=by){year}",
-        r"(?<!\d)(?P<one>[0-3]\d)(?P<other>[0-3]\d){year}(?!\d)",
-        # A camera's number may run straight into the date.
-        r"{year}{month}{day}(?=[-_T]\d{6}(?!\d))",
-        # Two-digit years pass only in the shape that dash cameras and DVRs give them.
-        r"(?<![\d])(?P<year>[12]\d){month}{day}(?=[-_]\d{6}(?!\d)[^/]*$)",
-    )
-]
-_HALF = r"([-_ \u202f]?(?P<half>[ap])\.?m(?![a-z]))"
-_CLOCKS = [
-    _pattern(text + rf"{_HALF}?")
-    for text in (
-        r"(?P<hour>\d\d?)(?P<by>[-_.:/ ꞉]){minute}(?P=by){second}"
-        r"([.,](?P<fraction>\d{3}|\d{6}))?(?!\d)",
-        r"(?P<hour>\d\d?)[h时時][-_ ]?{minute}(?:(?:min|[m分])[-_ ]?(?:{second}[s秒]?)?)?(?!\d)",
-        r"{hour}{minute}{second}(\.?(?P<fraction>\d{3}|\d{6}))?(?!\d)",
-        r"{hour}/{minute}[-_.m]?{second}s?(?![^/]*\d)(?!.*/)",
-        r"(?P<hour>\d\d?)[-_.:]{minute}(?![-_.:]?\d)(?!.*/)",
-        r"(?<=\d[-_T ]){hour}{minute}$",
-    )
-]
-_JOINT = _pattern(r"[-_.,T @]{0,3}(at |um |à |a las )?")
-_ZONE = _pattern(
-    r"[-_ (]{0,2}(?P<utc>Z|UTC|GMT)(?![a-z])((?P<sign>[+-])(?P<hours>\d\d?)[:_.]?(?P<minutes>\d\d)?)?"
-)
-_OFFSET = _pattern(r" ?(?P<sign>[+-])(?P<hours>0\d|1[0-4])[:_-]?(?P<minutes>00|30|45)(?![-_.:]?\d)")
-_EPOCH = _pattern(
-    r"(?<![a-z\d])(?P<seconds>(1[2-9]|2[01])\d{8})(\.(\d{1,6})|(\d{3}|\d{6}))?(?![a-z\d])"
-)
-_EXTENSION = _pattern(r"\.[a-z][a-z\d]{1,4}$|\.26[45]$")
-
-
 def times_in(path: str) -> list[PathTime]:
     """The time that a path states: none, one, or two if day and month could be swapped."""
-    path = _EXTENSION.sub("", path)
-    for layout in _LAYOUTS:
-        if found := _pattern(layout.pattern).search(path):
+    path = _compiled(_EXTENSION).sub("", path)
+    for layout in LAYOUTS:
+        if found := _compiled(layout.pattern).search(path):
             if layout.means == "nothing":
                 return []
-            zone = UTC if layout.means == "utc" else None
-            source = f"the path, as {layout.recorder} writes it{' in UTC' if zone else ''}"
-            return [PathTime(time, source) for time in _readings(found.groupdict(), zone)]
+            zone = UTC if layout.means == "utc" else _named_zone(path, found.end())
+            source = f"the path, as {layout.recorder} writes it"
+            times = _readings(found.groupdict(), zone)
+            return [PathTime(time, source, layout.means == "end") for time in times]
     name_at = path.rfind("/") + 1
     written = next(_written_times(path, name_at), [])
     if epoch := _epoch(path[name_at:], written):
@@ -119,16 +83,23 @@ def times_in(path: str) -> list[PathTime]:
     return written
 
 
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    expanded = re.sub(r"\{([a-z]+)\}", lambda piece: _PIECES[piece[1]], pattern)
+    return re.compile(expanded, re.IGNORECASE | re.ASCII)
+
+
 def _epoch(name: str, written: list[PathTime]) -> datetime | None:
-    """A long number is a time unless it is a date's digits, or disagrees with a written time."""
-    for found in _EPOCH.finditer(name):
-        time = datetime.fromtimestamp(float(f"{found['seconds']}.{found[4] or found[5] or 0}"), UTC)
-        if written:
-            apart = [abs(time.replace(tzinfo=None) - w.time.replace(tzinfo=None)) for w in written]
+    """A long number is a time unless it lies ahead, or disagrees with a time written beside it."""
+    for found in _compiled(_EPOCH).finditer(name):
+        fraction = (found["fraction"] or "0").lstrip(".")
+        time = datetime.fromtimestamp(float(f"{found['seconds']}.{fraction}"), UTC)
+        for each in written:
+            apart = abs(time.replace(tzinfo=None) - each.time.replace(tzinfo=None))
             # They may differ by a zone's offset, and by nothing else.
-            if any(a < timedelta(hours=15) and (a.total_seconds() + 5) % 900 < 10 for a in apart):
+            if apart < timedelta(hours=15) and (apart.total_seconds() + 5) % 900 < 10:
                 return time
-        elif not found["seconds"].startswith("20") and time < datetime.now(UTC) + timedelta(days=2):
+        if not written and time < datetime.now(UTC) + timedelta(days=2):
             return time
     return None
 
@@ -137,45 +108,66 @@ def _written_times(path: str, name_at: int) -> Iterator[list[PathTime]]:
     """Best first: the name's first date and time, then a folder's date with a time below it."""
     dates = [
         date
-        for pattern in _DATES
         for start in range(len(path))
-        if (date := pattern.match(path, start))
+        for pattern in _DATES
+        if (date := _compiled(pattern).match(path, start)) and _readings(date.groupdict(), None)
     ]
     dates.sort(key=lambda date: -path.count("/", 0, date.end()))
     for date in dates:
-        in_name = date.end() > name_at
-        joint = _JOINT.match(path, date.end())
+        source = "the file's name" if date.start() >= name_at else "its folder and name"
+        for clock in _clocks_for(date, path, name_at):
+            parts = date.groupdict() | clock.groupdict()
+            if times := _readings(parts, _zone(path, date, clock)):
+                yield [PathTime(time, source) for time in times]
+
+
+def _clocks_for(date: re.Match[str], path: str, name_at: int) -> Iterator[re.Match[str]]:
+    """A folder's own time is that of its first file at best, so each clock ends in the name."""
+    tries: list[tuple[int, tuple[str, ...]]] = []
+    if date.end() > name_at:
+        joint = _compiled(_JOINT).match(path, date.end())
         assert joint
-        places = [joint.end()] if in_name else _places_below(path, date.end(), name_at)
-        for place in places:
-            for clock in filter(None, (pattern.match(path, place) for pattern in _CLOCKS)):
-                if clock.end() <= name_at:
-                    continue  # A folder's time is that of its first file at best.
-                zone = _zone(path, clock.end(), joint[0])
-                source = "the file's name" if date.start() >= name_at else "its folder and name"
-                if times := _readings(date.groupdict() | clock.groupdict(), zone):
-                    yield [PathTime(time, source) for time in times]
+        tries.append((joint.end(), (*_SPELT_CLOCKS, _BARE_CLOCK, *_SHORT_CLOCKS)))
+    elif path[date.end()].isdigit():
+        return
+    else:
+        tries.append((date.end() + 1, (*_SPELT_CLOCKS, _CLOCK_UNDER_HOUR)))
+        tries.append((name_at, (*_SPELT_CLOCKS, rf"(?!000){_BARE_CLOCK}")))  # Not a counter.
+        if date.end() + 1 == name_at:
+            tries.append((name_at, (r"{hour}[-.h]{minute}$",)))
+    apart = _compiled(r"(?<![\d.:])(?<!\d\d[-_])\d\d([-.:]\d\d[-.:]|h\d\dm)\d\d(?![.:]?\d)")
+    for found in apart.finditer(path, name_at):
+        if found.start() >= date.end() or found.end() <= date.start():
+            tries.append((found.start(), _SPELT_CLOCKS))
+    for place, patterns in tries:
+        for pattern in patterns:
+            if (clock := _compiled(pattern).match(path, place)) and clock.end() > name_at:
+                yield clock
 
 
-def _places_below(path: str, date_end: int, name_at: int) -> list[int]:
-    """Where a time may start, given a date in a folder: next to it, or in the file's name."""
-    if path[date_end].isdigit():
-        return []
-    # Six bare digits after a word are as likely a counter, so those must open the name.
-    spelt = re.compile(r"(?<![\d.:-])(?<!\d_)\d\d([-_.:])\d\d\1\d\d(?!\d)")
-    return [date_end + 1, name_at, *(found.start() for found in spelt.finditer(path, name_at))]
-
-
-def _zone(path: str, place: int, joint: str) -> tzinfo | None:
-    found = _ZONE.match(path, place)
-    # After a dash, four digits are an offset only in ISO's own form: otherwise an end, or a count.
-    if not found and (joint.upper() == "T" or path[place:].lstrip().startswith("+")):
-        found = _OFFSET.match(path, place)
-    if not found:
-        return None
-    offset = timedelta(hours=int(found["hours"] or 0), minutes=int(found["minutes"] or 0))
-    if offset > timedelta(hours=14):
+def _zone(path: str, date: re.Match[str], clock: re.Match[str]) -> tzinfo | None:
+    if path[: date.start()].endswith(("GMT", "UTC", "UTC_", "UTC-")):
         return UTC
+    offset = _compiled(_OFFSET).match(path, clock.end())
+    # After a dash, four digits may be an end or a counter, unless the rest is spelt out in full.
+    spelt = path[clock.start() - 1] == "T" or (clock.groupdict().get("by") or "-") in ".:"
+    if offset and (offset["sign"] == "+" or spelt):
+        return _offset_zone(offset)
+    return _named_zone(path, clock.end())
+
+
+def _named_zone(path: str, place: int) -> tzinfo | None:
+    named = _compiled(_ZONE_NAME).match(path, place)
+    if not named or named["name"] not in _ZONE_HOURS:
+        return None
+    offset = _compiled(_OFFSET_AFTER_NAME).match(path, named.end())
+    if offset and named["name"] in ("UTC", "GMT"):
+        return _offset_zone(offset)
+    return timezone(timedelta(hours=_ZONE_HOURS[named["name"]]))
+
+
+def _offset_zone(found: re.Match[str]) -> tzinfo:
+    offset = timedelta(hours=int(found["hours"]), minutes=int(found["minutes"] or 0))
     return timezone(-offset if found["sign"] == "-" else offset)
 
 
@@ -187,15 +179,12 @@ def _readings(parts: dict[str, str | None], zone: tzinfo | None) -> list[datetim
     hour, half = number("hour"), (parts.get("half") or "").lower()
     if half and hour <= 12:
         hour = hour % 12 + 12 * (half == "p")
-    orders = [("month", "day")]
-    if parts.get("one"):
-        orders = [("one", "other"), ("other", "one")]
+    clock = (hour, number("minute"), number("second"))
     microsecond = int((parts.get("fraction") or "").ljust(6, "0"))
-    times = []
+    orders = [("one", "other"), ("other", "one")] if parts.get("one") else [("month", "day")]
+    times = set()
     for month, day in orders:
         with suppress(ValueError):
             date = (2000 + number("year") % 100, number(month), number(day))
-            times.append(
-                datetime(*date, hour, number("minute"), number("second"), microsecond, zone)
-            )
-    return sorted(set(times))
+            times.add(datetime(*date, *clock, microsecond, zone))
+    return sorted(times)

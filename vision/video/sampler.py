@@ -53,7 +53,7 @@ class Sampler:
         earlier: Iterable[Frame] = (),
     ) -> None:
         """Frames up to `floor` are ignored. `earlier` is what the file before left unexamined."""
-        self._origin, self._progress, self._eye = framing.origin, progress, eye
+        self._framing, self._progress, self._eye = framing, progress, eye
         self._floor, self._earlier = floor, earlier
         self._decoder = Decoder(video, framing, rough=True)
         self._spare = Decoder(video, framing, rough=True, second=True)
@@ -69,7 +69,7 @@ class Sampler:
         progress, time = self._progress, self._time(packet)
         fresh = time > self._floor
         if fresh:
-            yield from self._cross_gap(time, self._torn or packet.is_corrupt)
+            yield from self._cross_gap(packet)
             progress.latest = max(time, progress.latest or time)
         self._torn = packet.is_corrupt
         lone_key, self._after_key = self._after_key and packet.is_keyframe, packet.is_keyframe
@@ -95,16 +95,17 @@ class Sampler:
         elif self._wanted(packet) and not self._can_wait(time):
             yield from self._play()
 
-    def finish(self) -> Iterator[Frame | Gap]:
+    def finish(self, drain: bool = True) -> Iterator[Frame | Gap]:
         """Examine what is held, up to the very last frame."""
         progress = self._progress
         yield from self._play(to_the_end=True)
-        yield from self._examine(self._decoder.drain(), up_to_last=True)
+        if drain:
+            yield from self._examine(self._decoder.drain(), up_to_last=True)
         if progress.latest is not None:
             yield from self._report_damage(progress.latest)
 
     def _time(self, packet: av.Packet) -> float:
-        return self._origin + offset_of(packet)
+        return self._framing.origin + offset_of(packet)
 
     def _wanted(self, packet: av.Packet) -> bool:
         """The first frame of each fifth of a second, so that any cutting picks the same ones."""
@@ -126,22 +127,30 @@ class Sampler:
 
     def _peek(self, packet: av.Packet) -> Frame | None:
         self._peeked = True
-        self._spare.drain()
-        frames = self._spare.decode(packet) or self._spare.drain()
-        return frames[0] if frames and not frames[0].source.is_corrupt else None
+        if self._framing.turns is None and not (self._decoder.started or self._spare.started):
+            self._decoder, self._spare = self._spare, self._decoder  # The first knows the rotation.
+        # Draining frees a decoder's buffers, so first try it as it stands.
+        for drained in (False, True):
+            if drained or self._spare.reorders:
+                self._spare.drain()
+            for frame in self._spare.decode(packet) or self._spare.drain():
+                if frame.source.pts == packet.pts and not frame.source.is_corrupt:
+                    return frame
+        return None
 
     def _jump_to(self, frame: Frame, packet: av.Packet) -> Iterator[Frame | Gap]:
         overdue = frame.time - self._progress.examined > LOOK_SECONDS
         if overdue or self._eye.busy or self._eye.differs(frame):
             yield from self._play()
-            yield from self._examine(self._decoder.drain())
+            if self._decoder.reorders:
+                yield from self._examine(self._decoder.drain())
         self._decoder, self._spare = self._spare, self._decoder
         self._held = [] if self._decoder.started else [packet]
         self._earlier = ()
         yield from self._examine([frame])
 
-    def _cross_gap(self, time: float, torn: bool) -> Iterator[Frame | Gap]:
-        progress = self._progress
+    def _cross_gap(self, packet: av.Packet) -> Iterator[Frame | Gap]:
+        progress, time = self._progress, self._time(packet)
         if progress.latest is not None and time - progress.latest <= GAP_SECONDS:
             return
         if progress.latest is not None:
@@ -149,8 +158,8 @@ class Sampler:
             if self._held and self._time(self._held[-1]) > time - GAP_SECONDS:
                 yield from self._play_earlier()
             else:
-                yield from self.finish()
-            lost = torn and time - progress.latest < 60
+                yield from self.finish(drain=packet.is_keyframe)
+            lost = (self._torn or packet.is_corrupt) and time - progress.latest < 60
             yield Gap(start=progress.latest, end=time, reason="damaged" if lost else "no_footage")
         progress.examined = time - 1 / FPS
         self._peeked = False
