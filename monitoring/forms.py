@@ -1,8 +1,14 @@
-"""The browser's own date and time pickers, for every form."""
+"""The browser's own date, time and file pickers, for every form."""
 
+from datetime import UTC, datetime, timedelta
 from functools import partial
+from typing import Any
 
 from django import forms
+from django.utils import timezone
+
+EARLIEST = datetime(1950, 1, 1, tzinfo=UTC)
+FURTHEST_AHEAD = timedelta(days=3650)
 
 DatePicker = partial(forms.DateInput, {"type": "date"}, "%Y-%m-%d")
 TimePicker = partial(forms.TimeInput, {"type": "time"}, "%H:%M")
@@ -10,3 +16,25 @@ MomentPicker = partial(forms.DateTimeInput, {"type": "datetime-local"}, "%Y-%m-%
 SecondPicker = partial(
     forms.DateTimeInput, {"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S"
 )
+
+
+class MomentField(forms.DateTimeField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(widget=MomentPicker(), **kwargs)
+
+    def validate(self, value: datetime | None) -> None:
+        super().validate(value)
+        if value and not EARLIEST < value < timezone.now() + FURTHEST_AHEAD:
+            raise forms.ValidationError("Check the year.")
+
+
+class SeveralFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class SeveralFiles(forms.FileField):
+    widget = SeveralFilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        clean_one = super().clean
+        return [clean_one(file, initial) for file in data or ()]

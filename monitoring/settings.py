@@ -143,6 +143,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSET_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = DATA_DIR / "media"  # It has no address: stored footage is unmasked.
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000  # A scene with its pictures.
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "incoming"  # On the media's disk, so keeping a file moves it.
 FILE_UPLOAD_TEMP_DIR.mkdir(exist_ok=True)

@@ -10,6 +10,8 @@ from activities.models.detections import (
 )
 from activities.models.events import Correction, Event, FallReview
 from activities.models.jobs import Checkpoint, Job, Reanalysis, Stretch, Withheld
+from activities.models.object_trials import ObjectTrial
+from activities.models.pictures import ObjectCutout, Reel
 from activities.models.plans import Absence, Answer, PlanLine
 from activities.models.recordings import Recording, Trial
 
@@ -30,12 +32,15 @@ __all__ = [
     "FrameIndex",
     "Interaction",
     "Job",
+    "ObjectCutout",
     "ObjectSpell",
+    "ObjectTrial",
     "PlanLine",
     "PostureSpell",
     "Presence",
     "Reanalysis",
     "Recording",
+    "Reel",
     "Stretch",
     "Trial",
     "Withheld",

@@ -1,3 +1,3 @@
-from activities.tasks import alerts, footage
+from activities.tasks import alerts, footage, setup
 
-__all__ = ["alerts", "footage"]
+__all__ = ["alerts", "footage", "setup"]

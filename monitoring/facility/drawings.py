@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 
 from monitoring.accounts.log import Action, record
 from monitoring.accounts.models import User
@@ -15,6 +16,12 @@ NOT_DRAWN = {"objects", "residents", "timezone"}  # These come from the home, ro
 
 def newest_setup(camera: Camera) -> CameraSetup | None:
     return camera.setups.order_by("start", "pk").last()
+
+
+def newest_part(name: str) -> Subquery:
+    """To annotate many cameras with one key of their drawings."""
+    newest = CameraSetup.objects.filter(camera=OuterRef("pk")).order_by("-start", "-pk")
+    return Subquery(newest.values(f"drawing__{name}")[:1])
 
 
 def drawn(setup: CameraSetup | None) -> Scene:

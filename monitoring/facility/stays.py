@@ -15,8 +15,8 @@ from monitoring.accounts.models import User
 from monitoring.facility.models import Consent, Resident, Room, Stay
 from monitoring.facility.privacy import mark_changed, without_consent
 from monitoring.formatting import moment
+from monitoring.forms import EARLIEST
 
-EARLIEST = datetime(1950, 1, 1, tzinfo=UTC)
 FOREVER = datetime.max.replace(tzinfo=UTC)
 JUST_NOW = timedelta(minutes=5)  # The time that it takes to fill in a form.
 ERASES = "erases_footage"

@@ -140,7 +140,7 @@ class CameraForm(forms.ModelForm):
         widgets = {"source": forms.RadioSelect}
         help_texts = {
             "folder": "Where the recorder writes, on the server. Wardlight changes nothing there.",
-            "table_bed": "Only in a shared room: care at this table counts for that bed’s resident.",
+            "table_bed": "In a shared room, care at this table counts for that bed’s resident.",
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -1,6 +1,5 @@
 """Forms for residents, their stays and their consent."""
 
-from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
@@ -11,19 +10,7 @@ from django.utils import timezone
 from monitoring.accounts.models import User
 from monitoring.facility import stays
 from monitoring.facility.models import Consent, Resident, Room, Stay
-from monitoring.forms import DatePicker, MomentPicker
-
-FURTHEST_AHEAD = timedelta(days=3650)
-
-
-class MomentField(forms.DateTimeField):
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(widget=MomentPicker(), **kwargs)
-
-    def validate(self, value: datetime | None) -> None:
-        super().validate(value)
-        if value and not stays.EARLIEST < value < timezone.now() + FURTHEST_AHEAD:
-            raise ValidationError("Check the year.")
+from monitoring.forms import DatePicker, MomentField
 
 
 class RoomField(forms.ModelChoiceField):

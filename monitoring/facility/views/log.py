@@ -1,20 +1,23 @@
 """The log of views, exports and changes. A supervisor sees that of their own units."""
 
 from datetime import date, timedelta
+from itertools import chain
 
 from django import forms
 from django.core.paginator import Paginator
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Q, QuerySet
+from django.http import StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.utils import timezone
 
 from monitoring import spans
 from monitoring.accounts.access import Request, requires
-from monitoring.accounts.log import Action
+from monitoring.accounts.log import Action, record
 from monitoring.accounts.models import LogEntry, Role, User
 from monitoring.forms import DatePicker
+from monitoring.spreadsheet import csv_rows
 
 PAGE_SIZE = 50
 USUAL_PERIOD = timedelta(days=30)
@@ -53,5 +56,27 @@ def log_page(request: Request) -> HttpResponseBase:
     query.setdefault("since", str(timezone.localdate() - USUAL_PERIOD))
     form = LogFilter(query)
     entries = form.entries(request.user)
+    if "csv" in query and form.is_valid():
+        record(request.user, Action.EXPORT, "The log, as CSV")
+        return _download(entries)
     page = Paginator(entries, PAGE_SIZE).get_page(query.get("page"))
     return render(request, "facility/log.html", {"form": form, "page": page})
+
+
+def _download(entries: QuerySet[LogEntry]) -> StreamingHttpResponse:
+    zone = timezone.get_current_timezone()  # The rows are read after the request has ended.
+    rows = (
+        (
+            entry.at.astimezone(zone).isoformat(" ", "seconds"),
+            str(entry.user or "Wardlight"),
+            entry.get_action_display(),
+            entry.summary,
+            entry.reason,
+        )
+        for entry in entries.iterator()
+    )
+    return StreamingHttpResponse(
+        csv_rows(chain([("When", "Who", "What", "Details", "Reason")], rows)),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="wardlight-log.csv"'},
+    )

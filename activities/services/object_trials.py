@@ -1,0 +1,74 @@
+"""Runs the real analyser over a little footage, to show which objects it recognises."""
+
+from dataclasses import asdict
+from datetime import timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from activities.models import ObjectTrial, Recording
+from activities.models.recordings import Status
+from activities.setup.footage import kept_recordings
+from monitoring import spans
+from monitoring.accounts.models import User
+from monitoring.facility.drawings import newest_setup
+from monitoring.facility.scenes import build_scene
+from vision.errors import VisionError
+
+STEP_SECONDS = 60
+
+
+@transaction.atomic
+def start_trial(recording: Recording, offset: timedelta, user: User) -> ObjectTrial:
+    """It runs on into the camera's next files, since some recorders write one a minute."""
+    from activities.tasks.setup import try_objects
+
+    assert recording.start
+    start = recording.start + offset
+    ObjectTrial.objects.filter(owner=user).delete()
+    trial = ObjectTrial.objects.create(
+        owner=user, camera=recording.camera, start=start, end=start + ObjectTrial.LENGTH
+    )
+    transaction.on_commit(lambda: try_objects.delay(trial.pk), robust=True)
+    return trial
+
+
+def run_trial(pk: int) -> None:
+    row = ObjectTrial.objects.filter(pk=pk)
+    if not row.filter(status=Status.WAITING).update(status=Status.ANALYSING):
+        return
+    try:
+        _analyse(row.get())
+    except VisionError as error:
+        row.update(status=Status.FAILED, error=str(error))
+    except Exception:
+        row.update(status=Status.FAILED, error="The cause is in the server’s log.")
+        raise
+
+
+def _analyse(trial: ObjectTrial) -> None:
+    from vision.analyser import Analyser
+    from vision.care import look_alikes
+    from vision.network import load_network
+
+    row = ObjectTrial.objects.filter(pk=trial.pk)
+    scene = build_scene(trial.camera, newest_setup(trial.camera), trial.start)
+    row.update(look_alikes=look_alikes(scene.objects, load_network()))
+    files = kept_recordings().filter(camera=trial.camera, end__gt=trial.start, start__lt=trial.end)
+    times = list(files.order_by("start").values_list("file", "start", "end"))
+    first = trial.start.timestamp()
+    last = min(trial.end, max((end for *_, end in times), default=trial.end)).timestamp()
+    analyser = Analyser(scene)
+    for name, start, _ in times:
+        origin, path = start.timestamp(), Path(settings.MEDIA_ROOT, name)
+        offset, more = max(0.0, first - origin), True
+        while more and origin + offset < last:
+            until = min(offset + STEP_SECONDS, last - origin)
+            more, offset = analyser.read(path, origin, offset, until), until
+            progress = (origin + offset - first) / (last - first)
+            if not row.update(progress=progress, heartbeat=timezone.now()):
+                return  # Its owner has started another.
+    sightings = sorted(analyser.take(final=True).objects, key=lambda spell: spell.start)
+    row.update(status=Status.DONE, end=spans.at(last), sightings=list(map(asdict, sightings)))

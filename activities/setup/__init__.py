@@ -1,0 +1,1 @@
+"""What the set-up pages read, and their forms."""
