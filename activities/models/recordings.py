@@ -67,6 +67,7 @@ class Recording(models.Model):
             models.Index(fields=("camera", "end")),
             models.Index(fields=("status",)),
             models.Index(fields=("digest",)),
+            models.Index(fields=("refusal", "imported_at")),
         )
 
     @property
