@@ -577,6 +577,31 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="ObjectCutout",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=60)),
+                ("start", models.DateTimeField()),
+                ("box", models.JSONField()),
+                ("recognised_at", models.DateTimeField()),
+                ("jpeg", models.BinaryField(null=True)),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="facility.camera",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ObjectSpell",
             fields=[
                 (
@@ -967,6 +992,28 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Reel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("minute", models.BigIntegerField()),
+                ("film", models.BinaryField()),
+                (
+                    "camera",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="facility.camera",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Stretch",
             fields=[
                 (
@@ -1256,6 +1303,10 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="objectcutout",
+            index=models.Index(fields=["camera", "start"], name="activities__camera__dcb506_idx"),
+        ),
+        migrations.AddIndex(
             model_name="objectspell",
             index=models.Index(
                 fields=["camera", "end", "start"], name="activities__camera__32505c_idx"
@@ -1322,6 +1373,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="recording",
             index=models.Index(fields=["digest"], name="activities__digest_e72de0_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(
+                fields=["refusal", "imported_at"], name="activities__refusal_5271fe_idx"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="reel",
+            constraint=models.UniqueConstraint(fields=("camera", "minute"), name="one_reel"),
         ),
         migrations.AddIndex(
             model_name="stretch",
