@@ -18,7 +18,9 @@ app.autodiscover_tasks(["activities", "monitoring"])
 PERIODIC = {
     "monitoring.tasks.purge_broker": 60,
     "activities.tasks.alerts.tend_alerts": 2,
+    "activities.tasks.alerts.check_causes": 10,
     "activities.tasks.footage.sweep_jobs": 5,
+    "activities.tasks.footage.tidy_footage": 60,
 }
 app.conf.beat_schedule = {
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 10)}}

@@ -102,6 +102,14 @@ class Alert(models.Model):
         delay = self.raised_at - self.since
         return delay if self.event_id and delay > NOTABLE_DELAY else None
 
+    @property
+    def time_to_take(self) -> timedelta | None:
+        return self.taken_at - self.raised_at if self.taken_at else None
+
+    @property
+    def person(self) -> Resident | None:
+        return self.event.resident if self.event else self.resident
+
 
 class AlertStep(models.Model):
     """One line of an alert's history. No user means Wardlight itself."""
@@ -150,11 +158,20 @@ class AlertChannel(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def serves(self, unit_id: int) -> bool:
+        units = self.units.all()
+        return not units or any(unit.pk == unit_id for unit in units)
+
     def carries(self, alert: Alert) -> bool:
         """A test alert goes wherever a fall in its room would."""
         kind = Alert.Kind.FALL if alert.kind == Alert.Kind.TEST else alert.kind
-        units = {unit.pk for unit in self.units.all()}
-        return kind in self.kinds and (not units or not alert.room or alert.room.unit_id in units)
+        return kind in self.kinds and (not alert.room or self.serves(alert.room.unit_id))
+
+    @property
+    def kind_labels(self) -> list[str]:
+        """Empty if it carries every kind."""
+        chosen = [Alert.Kind(kind).label for kind in every_kind() if kind in self.kinds]
+        return chosen if len(chosen) < len(every_kind()) else []
 
 
 class Delivery(models.Model):
@@ -171,6 +188,7 @@ class Delivery(models.Model):
     problem = models.CharField(max_length=200, blank=True)
 
     class Meta:
+        ordering = ("pk",)
         constraints = (
             models.UniqueConstraint(fields=("alert", "channel", "due_at"), name="one_message"),
         )

@@ -53,12 +53,16 @@ def sound_unattended_again(now: datetime) -> None:
     waiting = Alert.objects.filter(state=State.TAKEN, kind__in=Alert.ON_THE_FLOOR, attended_at=None)
     for alert in waiting.all():
         # A visit alone proves nothing. One that follows a promise to go is taken to be its keeping.
-        visit = Presence.objects.filter(
-            camera__room=alert.room_id,
-            kind=Presence.Kind.VISIT,
-            start__gte=alert.since,
-            end__gte=alert.taken_at,
-        ).first()
+        visit = (
+            Presence.objects.filter(
+                camera__room=alert.room_id,
+                kind=Presence.Kind.VISIT,
+                start__gte=alert.since,
+                end__gte=alert.taken_at,
+            )
+            .order_by("end")
+            .first()
+        )
         if visit:
             _mark_attended(alert, None, "The camera saw someone come.", visit.start)
         elif alert.taken_at and alert.taken_at <= now - TIME_TO_ATTEND:
