@@ -7,7 +7,6 @@ import numpy as np
 
 from vision.video.frame import Frame
 
-CELL_PX = 4  # Of the small picture. Averaging a cell takes out sensor noise.
 _COMPARE_SECONDS = 1.0  # Against an older picture than the last, so that slow movement shows.
 _LINGER_SECONDS = 1.1
 _LEAST_STEP, _STEP_PER_LEVEL = 4, 0.07  # A dim room has faint differences.
@@ -25,12 +24,6 @@ class AttentionState:
     changed_at: float = 0.0
 
 
-def cells_of(frame: Frame) -> np.ndarray:
-    height, width = frame.small.shape[:2]
-    size = (max(width // CELL_PX, 1), max(height // CELL_PX, 1))
-    return cv2.resize(frame.small, size, interpolation=cv2.INTER_AREA)
-
-
 class Attention:
     """A television, a clock or a curtain is learned as a habit, and then ignored."""
 
@@ -43,11 +36,11 @@ class Attention:
         return self._state.busy
 
     def differs(self, frame: Frame) -> bool:
-        return self._matters(self._changes(cells_of(frame)))
+        return self._matters(self._changes(frame.tiny))
 
     def note(self, frame: Frame, restless: bool) -> bool:
         """Take in the next frame, and return whether the picture has just been changing."""
-        state, cells = self._state, cells_of(frame)
+        state, cells = self._state, frame.tiny
         changes = self._changes(cells)
         if self._matters(changes):
             state.changed_at = frame.time

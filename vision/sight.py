@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.attention import cells_of
 from vision.findings import Gap
 from vision.video.frame import Frame
 
 _CAPTION_SHARE = 0.12  # At the top and bottom, where a camera writes its name and clock.
-_EDGE_LEVELS, _LEAST_EDGE_SHARE = 4, 0.01
+_EDGE_LEVELS, _SHAPE_LEVELS, _LEAST_EDGE_SHARE = 3, 1.0, 0.01
 _LIVELY_KEYFRAMES = 8
 _FROZEN_SECONDS = 20
 _CHECK_SECONDS = 0.95
@@ -37,10 +36,7 @@ class Sight:
 
     def fault(self, frame: Frame, quiet: bool) -> Gap | None:
         """Why this frame tells nothing, and since when. Only a move comes back closed."""
-        grey = cv2.cvtColor(_without_captions(cells_of(frame)), cv2.COLOR_BGR2GRAY)
-        edges = cv2.morphologyEx(cv2.blur(grey, (2, 2)), cv2.MORPH_GRADIENT, np.ones((3, 3)))
-        if frame.masks:  # A mask's rim is an edge that neither fades nor moves.
-            edges[cv2.erode(grey, np.ones((7, 7))) == 0] = 0
+        edges = _edges(frame)
         if np.count_nonzero(edges >= _EDGE_LEVELS) < _LEAST_EDGE_SHARE * edges.size:
             self._state.astray_since = None
             return Gap(start=frame.time, end=frame.time, reason="dark", open=True)
@@ -85,6 +81,23 @@ class Sight:
             return None
         state.view, state.astray_since = view, None
         return since
+
+
+def _edges(frame: Frame) -> np.ndarray:
+    grey = cv2.cvtColor(_without_captions(frame.tiny), cv2.COLOR_BGR2GRAY)
+    edges = cv2.morphologyEx(cv2.blur(grey, (2, 2)), cv2.MORPH_GRADIENT, np.ones((3, 3)))
+    # Noise has edges too, but no shapes: nothing of it is left between two wider blurs.
+    levels = grey.astype(np.float32)
+    shapes = cv2.absdiff(cv2.GaussianBlur(levels, (7, 7), 1.2), cv2.blur(levels, (9, 9)))
+    if frame.masks:  # A mask's rim is an edge that neither fades nor moves.
+        masked = np.zeros(frame.tiny.shape[:2], np.uint8)
+        for mask in frame.masks:
+            cv2.fillPoly(masked, [(np.array(mask) * masked.shape[::-1]).astype(np.int32)], 1)
+        near = cv2.dilate(_without_captions(masked), np.ones((11, 11))) > 0
+        edges[near] = shapes[near] = 0
+    if np.count_nonzero(shapes >= _SHAPE_LEVELS) < _LEAST_EDGE_SHARE * edges.size:
+        edges[:] = 0
+    return edges
 
 
 def _without_captions(picture: np.ndarray) -> np.ndarray:

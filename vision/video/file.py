@@ -158,6 +158,8 @@ class VideoFile:
                             yield previous
                         previous, faults = packet, 0
                 break
+            except IndexError:  # PyAV, at the end of a file in which another stream appeared.
+                break
             except av.FFmpegError:
                 faults += 1
         if previous is not None:

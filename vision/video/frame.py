@@ -39,6 +39,12 @@ class Frame:
     def small(self) -> np.ndarray:
         return self.picture(SMALL_PX)
 
+    @cached_property
+    def tiny(self) -> np.ndarray:
+        """A quarter of `small` each way. Each cell averages out the sensor's noise."""
+        height, width = self.small.shape[:2]
+        return _scaled(self.small, (max(width // 4, 1), max(height // 4, 1)))
+
     def picture(self, long_side: int) -> np.ndarray:
         """The upright picture in BGR, scaled so that its long side has this many pixels."""
         if long_side not in self._pictures:

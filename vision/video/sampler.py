@@ -24,6 +24,7 @@ LOOK_SECONDS = 2.55  # The longest time between looks: less than the shortest vi
 _PEEK_SECONDS = 2.3  # Leaves room for a keyframe that comes a little late.
 _DAMAGE_SECONDS = 1.0  # Less lost than this is not worth reporting.
 _SMEAR_SECONDS = 2.0  # How long frames built on a damaged one are distrusted, if no keyframe comes.
+_CHRONIC_SECONDS = 10.0  # A camera that errs oftener is still watched: its flaws beat no picture.
 
 
 class Eye(Protocol):
@@ -62,7 +63,7 @@ class Sampler:
         self._after_key = False
         self._peeked = False
         self._torn = False
-        self._smeared_until = -math.inf
+        self._corrupt_at = self._smeared_until = self._resumed_at = -math.inf
         self._damaged = False
 
     def feed(self, packet: av.Packet) -> Iterator[Frame | Gap]:
@@ -161,7 +162,7 @@ class Sampler:
                 yield from self.finish(drain=packet.is_keyframe)
             lost = (self._torn or packet.is_corrupt) and time - progress.latest < 60
             yield Gap(start=progress.latest, end=time, reason="damaged" if lost else "no_footage")
-        progress.examined = time - 1 / FPS
+        progress.examined, self._resumed_at = time - 1 / FPS, time
         self._peeked = False
 
     def _play(self, to_the_end: bool = False) -> Iterator[Frame | Gap]:
@@ -193,7 +194,9 @@ class Sampler:
             if frame.time <= max(self._floor, progress.examined + SLACK_SECONDS):
                 continue
             if frame.source.is_corrupt:
-                self._damaged, self._smeared_until = True, frame.time + _SMEAR_SECONDS
+                if frame.time - self._corrupt_at > _CHRONIC_SECONDS:
+                    self._smeared_until = frame.time + _SMEAR_SECONDS
+                self._damaged, self._corrupt_at = True, frame.time
             elif frame.source.key_frame:
                 self._smeared_until = -math.inf
             is_last = up_to_last and frame.time == progress.latest
@@ -206,8 +209,9 @@ class Sampler:
     def _report_damage(self, time: float) -> Iterator[Gap]:
         progress = self._progress
         limit = _DAMAGE_SECONDS if self._damaged else LOOK_SECONDS + GAP_SECONDS / 2
-        if time - progress.examined > limit:
-            yield Gap(start=progress.examined, end=time, reason="damaged")
+        start = max(progress.examined, self._resumed_at)
+        if time - start > limit:
+            yield Gap(start=start, end=time, reason="damaged")
             progress.examined = time
         self._damaged = False
 

@@ -82,12 +82,13 @@ def spliced(path, draw, *parts):
     return path
 
 
-def spoil(path, start, end):
-    """Overwrite the insides of an MP4's packets between two offsets."""
+def spoil(path, start, end, share=1.0):
+    """Overwrite this share, from the end, of each of an MP4's packets between two offsets."""
     data = bytearray(path.read_bytes())
     with av.open(str(path)) as file:
         for packet in file.demux(video=0):
             if packet.size and start <= packet.pts * packet.time_base < end:
-                data[packet.pos : packet.pos + packet.size] = b"\xff" * packet.size
+                stop, lost = packet.pos + packet.size, int(packet.size * share)
+                data[stop - lost : stop] = b"\xff" * lost
     path.write_bytes(data)
     return path

@@ -181,3 +181,12 @@ def test_a_name_that_looks_like_an_address_is_only_a_name(tmp_path, monkeypatch)
     film(tmp_path / "a.mp4", counting, 1).rename(tmp_path / "concat:a%03d|b.mp4")
     monkeypatch.chdir(tmp_path)
     assert probe(next(tmp_path.iterdir()).relative_to(tmp_path)).codec == "h264"
+
+
+def test_streams_that_appear_late_in_a_file_do_not_stop_it_being_read(tmp_path):
+    data = film(tmp_path / "a.ts", counting, 60).read_bytes()
+    for pid in range(300, 340):
+        muxer = {"mpegts_start_pid": str(pid)}
+        data += film(tmp_path / "b.ts", counting, 0.2, muxer=muxer).read_bytes()
+    (tmp_path / "a.ts").write_bytes(data)
+    assert probe(tmp_path / "a.ts").seconds == pytest.approx(59.9)

@@ -199,3 +199,13 @@ def test_what_a_cut_file_promised_is_damaged_and_the_rest_of_the_gap_is_missing(
 def test_every_frame_of_a_turned_video_is_upright(tmp_path, start):
     video = film(tmp_path / "a.mp4", lambda _: room(), 8, rotation=90)
     assert {frame.size for frame in Viewer().read(video, start=start).frames} == {(96, 160)}
+
+
+def test_a_camera_whose_every_keyframe_is_flawed_is_still_watched(tmp_path):
+    video = film(tmp_path / "a.mp4", visited((13, 16)), 20)
+    for key in range(0, 20, 2):
+        spoil(video, key, key + 0.05, share=0.05)
+    viewer = Viewer().read(video).finish()
+    assert any(frame.source.is_corrupt for frame in viewer.frames)
+    assert set(viewer.busy) >= fifths(13, 16)
+    assert viewer.gaps == [("damaged", 0, 2.1)]
