@@ -723,6 +723,15 @@ class Migration(migrations.Migration):
                         to="facility.resident",
                     ),
                 ),
+                (
+                    "successor",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="activities.planline",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
