@@ -1,0 +1,31 @@
+from functools import cache
+from typing import TYPE_CHECKING
+
+from celery import shared_task
+
+from activities.services.footage import sweep
+
+if TYPE_CHECKING:
+    from activities.services.footage.worker import Worker
+
+
+@cache
+def _worker() -> "Worker":
+    from activities.services.footage.worker import Worker  # It loads the vision core.
+
+    return Worker()
+
+
+@shared_task
+def work(queue: str) -> None:
+    _worker().work(queue)
+
+
+@shared_task(queue="alerts")
+def sweep_jobs() -> None:
+    sweep.sweep()
+
+
+@shared_task(queue="alerts")
+def tidy_footage() -> None:
+    sweep.tidy()
