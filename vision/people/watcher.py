@@ -1,114 +1,242 @@
-"""Follows the largest silhouette."""
+"""One camera's people: frames in, and findings and a learned scene out."""
 
-from dataclasses import dataclass, replace
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
-from vision.findings import Fall, Figure, Findings, Glimpse, Posture, PostureSpell, Presence
+from vision.findings import Figure, Findings, Glimpse
 from vision.network import Network
+from vision.people import alarms, masks, questions
+from vision.people.crowd import Crowd
+from vision.people.features import key_points
+from vision.people.memory import Memory, classifier_of
+from vision.people.presence import Presences
+from vision.people.track import Track
+from vision.people.tracker import Tracker
+from vision.people.view import QUIET_LEARN_SECONDS, View
+from vision.people.zones import Zones
 from vision.scene import Scene
 from vision.video.frame import Frame
+
+FEWEST_MOVING = 12  # Pixels.
+STRANGER_SECONDS, GLIMPSE_SECONDS, REFINE_SECONDS = 0.35, 0.5, 2
+LONGEST_STEP_SECONDS = 30  # Longer gaps between frames do not count as footage seen.
 
 
 @dataclass
 class PeopleState:
-    background: np.ndarray | None = None
-    cover: np.ndarray | None = None
-    posture: PostureSpell | None = None
-    fall: Fall | None = None
-    presence: Presence | None = None
-    glimpsed: float = -1.0
+    memory: Memory
+    view: View | None = None
+    crowd: Crowd = field(default_factory=Crowd)
+    presences: Presences = field(default_factory=Presences)
+    time: float | None = None
+    size: tuple[int, int] = (1, 1)  # Of the frames' small picture.
+    asked: float | None = None  # When a stranger was last looked at, while there is one.
+    refined: float = 0
+    trodden: bool = False  # Floor blocks have changed since the last refinement.
+    glimpse: Glimpse | None = None
 
 
 class PeopleWatcher:
     def __init__(self, scene: Scene, network: Network, state: PeopleState | None = None) -> None:
-        self.scene, self.state, self._found = scene, state or PeopleState(), Findings()
+        self.state = state or PeopleState(Memory.of(scene))
+        self._scene, self._network = scene, network
+        self._classifier = classifier_of(scene)
+        self._found = Findings()
+        self._zones = self._zones_for(self.state.view)
 
     @property
     def restless(self) -> bool:
-        return False
+        """Whether dense frames are wanted, however little changes in them."""
+        return self.state.asked is not None or any(
+            map(self._is_open_question, self.state.crowd.visible)
+        )
 
     @property
     def cover(self) -> np.ndarray:
-        return np.zeros((1, 1), np.uint8) if self.state.cover is None else self.state.cover
+        """255 where people are, at the size of the frames' small picture."""
+        if not self.state.crowd.visible:
+            return np.zeros(self.state.size[::-1], np.uint8)
+        people = masks.grown(self._people(), 1).view(np.uint8) * 255
+        return cv2.resize(people, self.state.size, interpolation=cv2.INTER_NEAREST)
 
     def see(self, frame: Frame) -> None:
         state, now = self.state, frame.time
-        picture = cv2.blur(frame.small, (3, 3))
-        if state.background is None or state.background.shape != picture.shape:
-            state.background = picture
-        changed = cv2.cvtColor(cv2.absdiff(picture, state.background), cv2.COLOR_BGR2GRAY) > 25
-        mask = cv2.morphologyEx(changed.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((7, 7)))
-        contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-        bodies = [contour for contour in contours if cv2.contourArea(contour) > mask.size / 60]
-        state.cover = np.zeros_like(mask)
-        posture: Posture | None = None
-        figures, place, resting = [], (0.0, 0.0), False
-        if bodies:
-            body = max(bodies, key=cv2.contourArea)
-            cv2.fillPoly(state.cover, [body], 255)
-            _, _, width, height = cv2.boundingRect(body)
-            posture = "walk" if height > 1.5 * width else "lie" if width > 1.3 * height else "sit"
-            points = cv2.approxPolyDP(body, 1.5, True)[:, 0] / mask.shape[::-1]
-            place = tuple(points.mean(axis=0).tolist())
-            resting = any(
-                cv2.pointPolygonTest(np.array(zone.polygon, np.float32), place, False) >= 0
-                for zone in self.scene.rest_zones
-            )
-            outline = [(x, y) for x, y in points.tolist()]
-            figures = [Figure(person=1, posture=posture, outline=outline, fallen=bool(state.fall))]
-        if state.posture and state.posture.posture != posture:
-            self._close_posture()
-        if posture:
-            start = state.posture.start if state.posture else now
-            state.posture = PostureSpell(start=start, end=now, open=True, person=1, posture=posture)
-            if posture == "lie" and not resting and now - start >= 2 and not state.fall:
-                state.fall = Fall(start=start, end=now, open=True, person=1, place=place)
-        if state.fall:
-            state.fall = replace(state.fall, end=now)
-            if posture == "walk":
-                self._found.falls.append(replace(state.fall, open=False))
-                state.fall = None
-        kind = "in_bed" if resting else "out_of_bed" if posture else "out_of_sight"
-        if state.presence and state.presence.kind != kind:
-            self._found.presences.append(replace(state.presence, end=now, open=False))
-            state.presence = None
-        start = state.presence.start if state.presence else now
-        state.presence = Presence(start=start, end=now, open=True, kind=kind)
-        if now - state.glimpsed >= 0.5:
-            state.glimpsed = now
-            self._found.glimpses.append(Glimpse(time=now, figures=figures))
+        if state.time is not None:
+            state.memory.clock += min(max(now - state.time, 0), LONGEST_STEP_SECONDS)
+        picture = masks.working_picture(frame.small)
+        if state.crowd.tracks and state.crowd.tracks[0].body.shape != picture.shape[:2]:
+            state.crowd.resize(picture.shape[:2])
+        state.time, state.size = now, frame.small.shape[1::-1]
+        if not self._follow(frame, picture):
+            self._start_afresh(frame, picture)
+        self._conclude(now)
 
     def blind(self, start: float, end: float) -> None:
-        self._close_posture()
-        if self.state.presence:
-            self._found.presences.append(replace(self.state.presence, open=False))
-        self.state.presence = None
+        """There were no usable frames. Only those who were down are remembered."""
+        state = self.state
+        self._end_spells()
+        for track in state.crowd.tracks:
+            if not (track.fall or track.concern or track.rest):
+                state.crowd.dismiss(track, start, self._found)
+        if state.glimpse and state.glimpse.figures:
+            self._found.glimpses.append(Glimpse(time=start, figures=[]))
+        state.view = state.asked = state.glimpse = None
+        state.time = max(end, state.time or end)
 
     def relearn(self) -> None:
-        self.state.background = None
+        """The camera was moved: nothing is where it was."""
+        state = self.state
+        for track in state.crowd.tracks:
+            if track.fall:
+                track.hidden, track.body = state.time, np.ones_like(track.body)
+            else:
+                state.crowd.dismiss(track, state.time or 0, self._found)
+        state.memory, state.view = Memory(clock=state.memory.clock), None
+        self._zones = self._zones_for(None)
 
     def take(self, final: bool = False) -> Findings:
-        state = self.state
+        state, now = self.state, self.state.time or 0
         if final:
-            self.blind(0, 0)
-            self._found.falls += [replace(state.fall, open=False)] if state.fall else []
-            state.fall = None
+            self._end_spells()
+            for track in state.crowd.tracks:
+                state.crowd.dismiss(track, now, self._found)
         found, self._found = self._found, Findings()
-        found.postures += [state.posture] if state.posture else []
-        found.falls += [state.fall] if state.fall else []
-        found.presences += [state.presence] if state.presence else []
+        for track in state.crowd.tracks:
+            found.postures += track.evidence.spells(now, open=True)
+            found.falls += [replace(track.fall, end=now)] if track.fall else []
+            found.concerns += [replace(track.concern, end=now)] if track.concern else []
+        found.presences += [replace(spell, end=now) for spell in state.presences.spells]
         return found
 
     def learned(self) -> Scene:
-        return self.scene
+        memory = deepcopy(self.state.memory)  # Asking must not change what is found later.
+        zones = Zones(self._scene, memory, (1, 1))
+        zones.refine()
+        return memory.written_into(self._scene, zones.seats)
 
-    def _close_posture(self) -> None:
-        if (spell := self.state.posture) and spell.end - spell.start >= 2:
-            self._found.postures.append(replace(spell, open=False))
-        self.state.posture = None
+    def _zones_for(self, view: View | None) -> Zones:
+        return Zones(self._scene, self.state.memory, view.picture.shape[:2] if view else (1, 1))
 
+    def _is_open_question(self, track: Track) -> bool:
+        lately = (self.state.time or 0) - track.stirred < 1 and track.stir > 0.15
+        return lately or questions.in_doubt(track) or alarms.is_deciding(track)
 
-def adapt(scene: Scene) -> Scene:
-    return scene
+    def _people(self) -> np.ndarray:
+        return np.any([track.mask for track in self.state.crowd.visible], axis=0)
+
+    def _tracker(
+        self, frame: Frame, view: View, foreground: np.ndarray, moving: np.ndarray
+    ) -> Tracker:
+        state = self.state
+        return Tracker(
+            frame,
+            self._network,
+            view,
+            state.crowd,
+            self._zones,
+            state.memory,
+            self._classifier,
+            self._found,
+            foreground,
+            moving,
+        )
+
+    def _start_afresh(self, frame: Frame, picture: np.ndarray) -> None:
+        before, view = self.state.view, View.of(picture, frame.time)
+        if before and before.picture.shape == picture.shape:
+            view.screens = before.screens
+        self.state.view, self._zones = view, self._zones_for(view)
+        nothing = np.zeros(picture.shape[:2], bool)
+        self._tracker(frame, view, nothing, nothing.copy()).survey()
+
+    def _follow(self, frame: Frame, picture: np.ndarray) -> bool:
+        """Returns False if the background is of no use for this picture."""
+        state, view, now = self.state, self.state.view, frame.time
+        if view is None or view.picture.shape != picture.shape:
+            return False
+        if (levelled := view.levelled(picture)) is None:
+            return False
+        moving = view.moving(levelled)
+        view.screens.fade(now, moving)
+        quiet = masks.area(moving & ~view.screens.mask) < FEWEST_MOVING
+        if quiet and not self.restless and now - view.learned < QUIET_LEARN_SECONDS:
+            return True
+        if (foreground := view.foreground(levelled, moving)) is None:
+            return False
+        if state.asked is None or now - state.asked >= STRANGER_SECONDS:
+            state.asked = (
+                now if self._tracker(frame, view, foreground, moving).follow(True) else None
+            )
+        else:
+            self._tracker(frame, view, foreground, moving).follow(False)
+        view.learn(now, self._people() if state.crowd.visible else np.zeros_like(moving))
+        return True
+
+    def _conclude(self, now: float) -> None:
+        state, found = self.state, self._found
+        state.crowd.dismiss_the_gone(now, found)
+        for track in state.crowd.tracks:
+            if track.hidden is None or track.rest:
+                certainty = float(track.belief.max())
+                found.postures += track.evidence.add(now, track.posture, certainty)
+                self._learn_from(track, now)
+            alarms.judge(track, now, state.crowd.tracks, found)
+        found.presences += state.presences.update(now, state.crowd.tracks, self._scene.residents)
+        if state.trodden and state.memory.clock - state.refined >= REFINE_SECONDS:
+            self._zones.refine()
+            state.trodden, state.refined = False, state.memory.clock
+        self._glimpse(now)
+
+    def _learn_from(self, track: Track, now: float) -> None:
+        if track.stance == "walk" and track.whole and track.stirred == now and not track.reshaped:
+            if track.mask.any() and not masks.at_edge(track.mask) and not track.is_crowded(now):
+                points = key_points(track.mask)
+                self._zones.walk(points.feet, points.head)
+                self.state.trodden = True
+        seated = track.stance == track.evidence.posture == "sit" and track.hidden is None
+        if (
+            seated
+            and not track.taught
+            and not track.fall
+            and track.low < 0.15
+            and track.agreeing > 1
+        ):
+            self._zones.sit(np.array(track.hips), track.stature)
+            track.taught = True
+        track.taught &= seated
+
+    def _glimpse(self, now: float) -> None:
+        last = self.state.glimpse
+        if last and now - last.time < GLIMPSE_SECONDS:
+            return
+        shown = [it for it in self.state.crowd.tracks if it.hidden is None or it.rest]
+        known = [
+            (it.person, it.evidence.posture or it.posture, it.fall is not None) for it in shown
+        ]
+        if (
+            last
+            and known == [(it.person, it.posture, it.fallen) for it in last.figures]
+            and all(it.stirred <= last.time for it in shown)
+        ):
+            return
+        figures = [
+            Figure(
+                person=person,
+                posture=posture,
+                fallen=fallen,
+                outline=masks.outline(
+                    it.mask if it.hidden is None and it.stir > 0.1 and it.mask.any() else it.body
+                ),
+            )
+            for it, (person, posture, fallen) in zip(shown, known, strict=True)
+        ]
+        self.state.glimpse = Glimpse(time=now, figures=figures)
+        self._found.glimpses.append(self.state.glimpse)
+
+    def _end_spells(self) -> None:
+        for track in self.state.crowd.tracks:
+            self._found.postures += track.evidence.close()
+        self._found.presences += self.state.presences.close(self.state.time or 0)

@@ -1,0 +1,1 @@
+"""Makes the examples that the shipped parameters are fitted on, and fits them."""

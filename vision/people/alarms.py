@@ -1,0 +1,74 @@
+"""Opens and closes a person's fall, and the concerns that fall short of one."""
+
+from dataclasses import replace
+from typing import Literal
+
+from vision.findings import Concern, Fall, Findings
+from vision.people.track import Track
+
+DOWN_SECONDS, UP_SECONDS, LOST_SECONDS = 2.0, 2.0, 3.0
+DOWN_LOOKS = 3
+SURE = 0.65  # The belief in a low stance that opens a fall.
+CROWDED_UP_SECONDS = 10  # A helper in front of someone on the floor looks like them getting up.
+
+
+def is_deciding(track: Track) -> bool:
+    return track.up is not None if track.fall else (track.down is not None and track.weight < 5)
+
+
+def judge(track: Track, now: float, others: list[Track], found: Findings) -> None:
+    if track.hidden is None:
+        if track.fall:
+            _judge_getting_up(track, now, found)
+        else:
+            _judge_going_down(track, now, others)
+    kind: Literal["lost_from_view", "unconfirmed_zone"] | None = None
+    since = now
+    if track.fall:
+        pass
+    elif (
+        track.rest and not track.rest.confirmed and track.evidence.posture == track.posture == "lie"
+    ):
+        kind, since = "unconfirmed_zone", track.evidence.start
+    elif track.hidden is not None and track.down is not None and now - track.hidden >= LOST_SECONDS:
+        kind, since = "lost_from_view", track.hidden
+    if track.concern and track.concern.kind != kind:
+        close_concern(track, now, found)
+    if kind and not track.concern:
+        track.concern = Concern(
+            kind=kind, person=track.person, place=track.place, start=since, end=now, open=True
+        )
+
+
+def close_fall(track: Track, end: float, found: Findings) -> None:
+    if track.fall:
+        found.falls.append(replace(track.fall, end=max(end, track.fall.start), open=False))
+    track.fall = track.down = track.up = None
+
+
+def close_concern(track: Track, end: float, found: Findings) -> None:
+    if track.concern:
+        found.concerns.append(replace(track.concern, end=end, open=False))
+    track.concern = None
+
+
+def _judge_going_down(track: Track, now: float, others: list[Track]) -> None:
+    if track.rest or track.low < (0.5 if track.down is None else 0.35):
+        track.down = None
+        return
+    track.down = now if track.down is None else track.down
+    sure = track.low >= SURE and track.down_looks >= DOWN_LOOKS
+    if sure and now - track.down >= DOWN_SECONDS:
+        track.fall = Fall(
+            person=track.person, place=track.place, start=track.down, end=now, open=True
+        )
+
+
+def _judge_getting_up(track: Track, now: float, found: Findings) -> None:
+    seated = track.stance == "sit" and track.low < 0.1
+    if not (track.rest or seated or (track.stance == "walk" and track.low < 0.3)):
+        track.up = None
+        return
+    track.up = now if track.up is None else track.up
+    if now - track.up >= (CROWDED_UP_SECONDS if track.is_crowded(now, 0.5) else UP_SECONDS):
+        close_fall(track, track.up, found)

@@ -1,0 +1,124 @@
+"""Keeps count of the people in the room: who is new, who is hidden, and who has gone."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vision.findings import Findings
+from vision.people import alarms, masks
+from vision.people.bodies import Body
+from vision.people.evidence import Evidence
+from vision.people.track import Track
+from vision.people.zones import Zones
+
+MOST_TRACKS = 10
+BEHIND_SECONDS = 6  # How long a walker who has vanished is waited for.
+SUNK = 0.3  # How far the head has dropped, in body heights, in someone going down.
+
+
+@dataclass
+class Crowd:
+    tracks: list[Track] = field(default_factory=list)
+    counted: int = 0
+
+    @property
+    def visible(self) -> list[Track]:
+        return [track for track in self.tracks if track.hidden is None]
+
+    def resize(self, shape: tuple[int, ...]) -> None:
+        for track in self.tracks:
+            track.mask = track.body = masks.resized(track.body, shape)
+
+    def match(self, bodies: list[Body], subject: Track | None) -> list[tuple[Body, Track | None]]:
+        """Pair bodies with the tracks that they most overlap."""
+        scored = []
+        for number, body in enumerate(bodies):
+            for track in self.visible:
+                fit = _overlap(body.mask, track.mask) + 0.5 * _overlap(body.mask, track.body)
+                near = track is subject and _gap(body.mask, track.body) < 0.4 * track.stature
+                if fit > 0.08 or (near and body.confidence > 0.6):
+                    scored.append((fit + 0.05 * body.confidence, number, track))
+        pairs: dict[int, Track] = {}
+        for _, number, track in sorted(scored, key=lambda entry: -entry[0]):
+            if number not in pairs and all(track is not other for other in pairs.values()):
+                pairs[number] = track
+        return [(body, pairs.get(number)) for number, body in enumerate(bodies)]
+
+    def hidden_near(self, body: Body) -> Track | None:
+        gaps = [
+            (_gap(body.mask, it.body) / it.stature, it)
+            for it in self.tracks
+            if it.hidden is not None
+        ]
+        near = [(gap, it) for gap, it in gaps if gap < (0.15 if it.rest else 0.8)]
+        return min(near, key=lambda entry: entry[0])[1] if near else None
+
+    def admit(self, body: Body, now: float, proven: bool) -> Track | None:
+        if len(self.tracks) >= MOST_TRACKS:
+            return None
+        self.counted += 1
+        box = masks.box_of(body.mask)
+        evidence = Evidence(self.counted)
+        self.tracks.append(
+            Track(evidence, body.mask, body.mask, body.stature, now, now, box, proven)
+        )
+        return self.tracks[-1]
+
+    def lose(
+        self, track: Track, now: float, zones: Zones, remains: np.ndarray, found: Findings
+    ) -> None:
+        """The network no longer finds them. `remains` is what is left of their silhouette."""
+        last = track.mask if track.mask.any() else track.body
+        top = masks.box_of(last)[1]
+        sank = track.upright_top is not None and top - track.upright_top > SUNK * track.stature
+        went_down = track.proven and (sank or track.stance != "walk")
+        bedding = remains & zones.mask
+        if went_down and masks.area(bedding) > 0.006 * track.stature**2:
+            track.rest = zones.under(bedding) or track.rest
+            track.body = bedding
+        elif track.stir > 0.5 or not track.proven:
+            track.rest = None
+        track.hidden, track.down = now, track.down if track.fall else None
+        if track.rest:
+            alarms.close_fall(track, now, found)
+            track.assume("lie" if track.rest.width > 0.85 * track.stature else "sit")
+            return
+        found.postures += track.evidence.close()
+        if track.fall and track.is_crowded(now, BEHIND_SECONDS):
+            alarms.close_fall(track, now, found)  # Helped away: the floor is seen to be empty.
+        elif (
+            went_down
+            and not track.is_crowded(now, 1)
+            and (track.low > 0.5 or not masks.at_edge(last))
+        ):
+            track.down = now
+
+    def dismiss(self, track: Track, now: float, found: Findings) -> None:
+        found.postures += track.evidence.close()
+        alarms.close_fall(track, now, found)
+        alarms.close_concern(track, now, found)
+        self.tracks = [other for other in self.tracks if other is not track]
+
+    def dismiss_the_gone(self, now: float, found: Findings) -> None:
+        for track in self.tracks:
+            if track.hidden is None or track.rest or now - track.hidden < BEHIND_SECONDS:
+                continue
+            if track.down is not None:
+                if any(
+                    _gap(other.mask, track.body) < 0.1 * track.stature for other in self.visible
+                ):
+                    track.crowded = now
+                # Someone out of sight on the floor is waited for, until another has been there.
+                if not track.is_crowded(now, now - track.hidden) or track.is_crowded(
+                    now, BEHIND_SECONDS
+                ):
+                    continue
+            self.dismiss(track, now, found)
+
+
+def _overlap(one: np.ndarray, other: np.ndarray) -> float:
+    return masks.area(one & other) / max(masks.area(one | other), 1)
+
+
+def _gap(one: np.ndarray, other: np.ndarray) -> float:
+    return float(masks.distance_from(other)[one].min(initial=255))

@@ -1,0 +1,48 @@
+"""Classifies a body, and verifies the answer by the zone that it is in."""
+
+import numpy as np
+
+from vision.people import masks
+from vision.people.bodies import Body
+from vision.people.features import features, points_of
+from vision.people.probe import STANCES
+from vision.people.track import Track
+from vision.people.transduction import margins
+from vision.people.zones import Zones
+
+SHARPNESS = 2.5  # From the SVM's margins to log probabilities.
+# Added to the margins of walk, sit, bend, slump and lie.
+ON_A_SEAT = np.array([0, 0.35, -0.1, 0, 0])
+ON_THE_FLOOR = np.array([0, -0.3, 0, 0, 0])
+
+
+def classify(track: Track, body: Body, classifier: np.ndarray, zones: Zones) -> np.ndarray:
+    """Update the track's belief and zone from a look. Returns the features."""
+    hips = _hips(body)
+    seat = np.zeros_like(body.mask)
+    seat[min(int(hips[1]), len(seat) - 1), min(int(hips[0]), seat.shape[1] - 1)] = True
+    seated_in = zones.under(masks.grown(seat, 1))
+    sample = features(body, zones.reference_head(points_of(body).feet))
+    scores = margins(classifier, sample)
+    if seated_in:
+        scores += ON_A_SEAT
+    elif zones.reference_head(hips) is not None:
+        scores += ON_THE_FLOOR
+    odds = np.exp(SHARPNESS * scores)
+    lying_in = zones.under(masks.underside(body.mask))
+    if seated_in and lying_in:  # Legs stretched out on a bed are not legs on the floor.
+        sit, slump = STANCES.index("sit"), STANCES.index("slump")
+        odds[sit], odds[slump] = odds[sit] + odds[slump], 0
+    track.believe(odds / odds.sum())
+    track.hips = (float(hips[0]), float(hips[1]))
+    track.rest = {"sit": seated_in, "slump": seated_in, "lie": lying_in}.get(track.stance)
+    return sample
+
+
+def _hips(body: Body) -> np.ndarray:
+    trunk, thighs = body.parts[1:3]
+    return (
+        0.3 * trunk + 0.7 * thighs
+        if body.part_areas[2] > 0.005
+        else masks.middle(masks.underside(body.mask))
+    )

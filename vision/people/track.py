@@ -1,0 +1,133 @@
+"""One person, followed by silhouette between the network's looks."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from vision.findings import Concern, Fall, Posture
+from vision.geometry import Box, Point
+from vision.people import masks
+from vision.people.evidence import Evidence
+from vision.people.probe import STANCES
+from vision.people.zones import Rest
+
+POSTURE_OF: dict[str, Posture] = {
+    "walk": "walk",
+    "sit": "sit",
+    "bend": "bend",
+    "slump": "sit",
+    "lie": "lie",
+}
+
+
+@dataclass
+class Track:
+    evidence: Evidence
+    mask: np.ndarray  # The latest silhouette.
+    body: np.ndarray  # The person at the last look that found them.
+    stature: float
+    looked: float
+    stirred: float  # When they last moved.
+    roamed: Box  # Around everywhere that they have been.
+    proven: bool  # They have moved, which a coat or a cushion never does.
+    looked_box: Box = (0, 0, 1, 1)
+    stir: float = 0  # Movement since the last look, in body areas.
+    belief: np.ndarray = field(default_factory=lambda: np.zeros(len(STANCES)))
+    weight: float = 0  # The looks behind the belief, which fade as the person moves.
+    agreeing: int = 0  # Looks in a row with the same stance.
+    down_looks: int = 0
+    misses: int = 0
+    confidence: float = 0
+    hips: Point = (0, 0)
+    whole: bool = False  # Head and feet were both in view.
+    upright_top: float | None = None  # The top of the head when they last stood.
+    rest: Rest | None = None
+    taught: bool = False  # This sitting has been learned.
+    crowded: float | None = None  # When someone else last touched the silhouette.
+    hidden: float | None = None  # Since when they have been out of sight.
+    down: float | None = None  # Since when they have been on the floor.
+    up: float | None = None
+    fall: Fall | None = None
+    concern: Concern | None = None
+
+    @property
+    def person(self) -> int:
+        return self.evidence.person
+
+    @property
+    def stance(self) -> str:
+        return STANCES[int(self.belief.argmax())]
+
+    @property
+    def posture(self) -> Posture:
+        return POSTURE_OF[self.stance]
+
+    @property
+    def low(self) -> float:
+        """The belief that they are lying, or seated as on a floor."""
+        return float(self.belief[STANCES.index("slump") :].sum())
+
+    @property
+    def place(self) -> Point:
+        x, y = (masks.middle(self.body) / self.body.shape[::-1]).round(3).tolist()
+        return x, y
+
+    @property
+    def reshaped(self) -> bool:
+        """Whether the silhouette has changed by more than walking changes it."""
+        now, then = masks.box_of(self.mask), self.looked_box
+        heights = [box[3] - box[1] + 2 for box in (now, then)]
+        widening = abs((now[2] - now[0]) - (then[2] - then[0])) / self.stature
+        return abs(math.log(heights[0] / heights[1])) > 0.16 or widening > 0.35
+
+    def is_crowded(self, now: float, within: float = 0) -> bool:
+        return self.crowded is not None and now - self.crowded <= within
+
+    def believe(self, stances: np.ndarray) -> None:
+        before = self.stance
+        self.weight = min(self.weight * math.exp(-2.5 * self.stir), 5) + 1
+        self.belief = self.belief + (stances - self.belief) / self.weight
+        self.agreeing = self.agreeing + 1 if self.stance == before else 1
+        self.down_looks = self.down_looks + 1 if self.low > 0.5 else 0
+
+    def assume(self, stance: str) -> None:
+        self.belief, self.weight = np.equal(STANCES, stance).astype(float), 0
+
+
+def share_out(
+    tracks: list[Track], foreground: np.ndarray, moving: np.ndarray, now: float
+) -> list[np.ndarray]:
+    """Give each track its part of the foreground. Returns the pieces that are nobody's."""
+    pieces = masks.pieces(foreground, smallest=8)
+    if not tracks:
+        return pieces
+    # Someone seated or lying stays put when a walker passes in front.
+    anchors = [
+        track.mask if track.stance == "walk" and track.mask.any() else track.body
+        for track in tracks
+    ]
+    distances = np.stack([masks.distance_from(anchor) for anchor in anchors])
+    owners = np.zeros(foreground.shape, np.uint8)
+    strangers = []
+    for piece in pieces:
+        near = distances[:, piece].astype(np.float32)
+        claims = [near[n].min() <= 0.15 * track.stature for n, track in enumerate(tracks)]
+        if not any(claims):
+            strangers.append(piece)
+            continue
+        for n, track in enumerate(tracks):
+            if not claims[n]:
+                near[n] = np.inf
+            elif track.stance != "walk":
+                near[n] = near[n] * 3 - 0.5
+            if claims[n] and sum(claims) > 1:
+                track.crowded = now
+        owners[piece] = near.argmin(axis=0) + 1
+    for number, track in enumerate(tracks, 1):
+        before, track.mask = track.mask, owners == number
+        stir = masks.area(moving & (before | track.mask)) / max(masks.area(track.body), 1)
+        track.stir += stir
+        if stir > 0.04:
+            track.stirred = now
+    return strangers

@@ -1,0 +1,200 @@
+"""Silhouettes and the network checking each other, one frame at a time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.findings import Findings
+from vision.geometry import Box
+from vision.network import Network
+from vision.people import masks, postures, probe, questions
+from vision.people.bodies import Body, Look, look
+from vision.people.crowd import Crowd
+from vision.people.memory import Memory
+from vision.people.track import Track, share_out
+from vision.people.view import View
+from vision.people.zones import Zones
+from vision.video.frame import Frame
+
+SURVEY_PATCHES = 260
+SMALLEST_STRANGER = 45  # Pixels.
+# The confidence needed of someone who is followed already, who moves, and who has never moved.
+FOLLOWED, MOVING, MOTIONLESS = 0.5, 0.7, 0.85
+MOST_MISSES = 3
+
+
+@dataclass
+class Tracker:
+    """Lasts for one frame."""
+
+    frame: Frame
+    network: Network
+    view: View
+    crowd: Crowd
+    zones: Zones
+    memory: Memory
+    classifier: np.ndarray
+    found: Findings
+    foreground: np.ndarray
+    moving: np.ndarray
+
+    def survey(self) -> None:
+        """Look at the whole room, whose background was just taken with whoever is in it."""
+        height, width = self.foreground.shape
+        for track in self.crowd.visible:
+            self.view.background.forget(masks.grown(track.mask | track.body, 2))
+            track.weight /= 2
+        for body, track in self.crowd.match(
+            self._look((0, 0, width, height), SURVEY_PATCHES).bodies, None
+        ):
+            if body.confidence > FOLLOWED and not track:
+                self._ask(masks.box_of(body.mask), probe.STARE)
+        for track in self.crowd.visible:
+            self.view.background.forget(masks.grown(track.body, 2))
+            track.mask = track.mask | masks.grown(track.body, 2)
+            track.looked_box = masks.box_of(track.mask)
+
+    def follow(self, may_ask_of_strangers: bool) -> bool:
+        """Returns whether a stranger was looked at."""
+        now, unseen = self.frame.time, self.view.background.unseen
+        strangers = share_out(self.crowd.visible, self.foreground, self.moving, now)
+        for track in self.crowd.visible:
+            if track.hidden is not None:
+                continue
+            if patches := questions.patches_due(track, now, bool((track.mask & unseen).any())):
+                known = (
+                    track.mask
+                    if masks.area(track.mask) > masks.area(track.body) / 2
+                    else track.mask | track.body
+                )
+                self._ask(masks.box_of(known), patches, track)
+        if not may_ask_of_strangers:
+            return False
+        taken = np.any([self.view.screens.mask, *(it.mask for it in self.crowd.visible)], axis=0)
+        strangers = [
+            it for it in strangers if masks.area(it & self.foreground & ~taken) >= SMALLEST_STRANGER
+        ]
+        for stranger in strangers[:2]:
+            if masks.share(stranger, self.foreground) > 0.5 and not any(
+                masks.share(stranger, it.mask) > 0.2 for it in self.crowd.visible
+            ):
+                self._ask(masks.box_of(stranger), probe.GLANCE)
+        return bool(strangers)
+
+    def _look(self, box: Box, patches: int, mirrored: bool = False) -> Look:
+        return look(self.network, self.frame, self.foreground.shape, box, patches, mirrored)
+
+    def _ask(self, box: Box, patches: int, subject: Track | None = None) -> None:
+        now, turn = self.frame.time, (subject.agreeing + subject.misses if subject else 0)
+        # A second opinion on a still person is worth something only if the picture differs.
+        least = 0.45 * subject.stature if subject else 0.15 * max(self.foreground.shape)
+        seen = self._look(_padded(box, least, turn % 3), patches, mirrored=turn % 2 == 1)
+        pairs = self.crowd.match(seen.bodies, subject)
+        if cut := [
+            body.mask
+            for body, track in pairs
+            if body.cut and track is subject and body.confidence > FOLLOWED
+        ]:
+            seen = self._look(_padded(_around(box, masks.box_of(cut[0])), least, 3), patches)
+            pairs = self.crowd.match(seen.bodies, subject)
+        met = []
+        for body, track in pairs:
+            if track is None:
+                track = self._newcomer(body)
+            elif body.confidence < FOLLOWED or (
+                track is not subject and (body.cut or track.looked == now)
+            ):
+                continue
+            if track:
+                self._meet(track, body)
+                met.append(track)
+        missed = subject is not None and all(subject is not track for track in met)
+        if subject and missed:
+            self._miss(subject, seen)
+        self._clear(seen, met)
+
+    def _newcomer(self, body: Body) -> Track | None:
+        changed = masks.share(body.mask, self.foreground & ~self.view.background.unseen) > 0.3
+        known = self.crowd.hidden_near(body)
+        needed = MOVING if changed or known else MOTIONLESS
+        if body.confidence < needed or not (changed or body.has_head):
+            return None
+        if known:
+            known.hidden, known.stir = None, 1
+            known.down = known.down if known.fall else None
+            return known
+        if masks.share(body.mask, self.view.screens.mask) > 0.8:
+            return None
+        return self.crowd.admit(body, self.frame.time, proven=changed)
+
+    def _meet(self, track: Track, body: Body) -> None:
+        track.proven |= track.stir > 0.3
+        track.body, track.confidence, track.misses = body.mask, body.confidence, 0
+        track.stature += 0.5 * (body.stature - track.stature)
+        self.memory.sample(postures.classify(track, body, self.classifier, self.zones))
+        box = masks.box_of(body.mask)
+        track.roamed = _around(track.roamed, box)
+        track.whole = body.has_head and body.part_areas[3] > 0.008
+        if track.stance == "walk":
+            track.upright_top = box[1]
+        track.looked, track.stir = self.frame.time, 0
+
+    def _miss(self, track: Track, seen: Look) -> None:
+        now = self.frame.time
+        track.misses, track.looked = track.misses + 1, now
+        track.looked_box = masks.box_of(track.mask)
+        remains = track.mask & ~self.view.background.unseen
+        covered = any(
+            masks.share(track.mask, body.mask) > 0.4
+            for body in seen.bodies
+            if body.confidence > FOLLOWED
+        )
+        emptied = masks.area(track.mask) < 0.2 * masks.area(track.body)
+        if track.fall or track.rest:
+            # Nobody leaves the floor or a bed without moving, and another may just be in front.
+            lost = (emptied and track.stir > 0.5) or (
+                not track.fall and track.misses >= MOST_MISSES and not covered
+            )
+        else:
+            lost = (
+                emptied or covered or track.misses >= MOST_MISSES + 2 * (now - track.stirred < 0.3)
+            )
+        if lost:
+            track.crowded = now if covered else track.crowded
+            self.crowd.lose(track, now, self.zones, remains & ~covered, self.found)
+        elif track.fall:
+            track.stir = min(track.stir, 0.1) if not emptied else track.stir
+
+    def _clear(self, seen: Look, met: list[Track]) -> None:
+        """What the network saw to be nobody is room, however new it is."""
+        background, tracks = self.view.background, self.crowd.visible
+        people = [track.body if any(track is it for it in met) else track.mask for track in tracks]
+        kept = masks.grown(np.any([np.zeros_like(seen.empty), *people], axis=0), 2)
+        room = seen.window & ~kept & (seen.empty | background.unseen)
+        flicker = self.moving & self.foreground & room & ~self.zones.mask & ~background.unseen
+        self.view.screens.notice(flicker & ~masks.grown(kept, 2))
+        background.accept(self.view.picture, room & self.foreground)
+        self.foreground &= ~room
+        for track in met:
+            others = [it.body for it in met if it is not track]
+            near = masks.grown(track.body, 2) & ~np.any([room, *others], axis=0)
+            track.mask = self.foreground & near
+            if masks.share(track.body, self.foreground) < 0.3:  # They were learned as room.
+                background.forget(track.body)
+                track.mask |= track.body
+            track.looked_box = masks.box_of(track.mask)
+
+
+def _around(one: Box, other: Box) -> Box:
+    return (
+        min(one[0], other[0]),
+        min(one[1], other[1]),
+        max(one[2], other[2]),
+        max(one[3], other[3]),
+    )
+
+
+def _padded(box: Box, least: float, steps: int) -> Box:
+    longest = max(box[2] - box[0], box[3] - box[1])
+    pad = max(least - longest, 0) / 2 + 0.05 * steps * longest
+    return box[0] - pad, box[1] - pad, box[2] + pad, box[3] + pad
