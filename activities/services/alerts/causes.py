@@ -73,7 +73,7 @@ def overdue_care(now: datetime) -> list[Alert]:
             room_id=item.room_id,
             resident_id=item.resident_id,
             since=item.end,
-            detail=f"{item.label}, due {clock(item.start)}–{clock(item.end)}: {item.state.label.lower()}.",
+            detail=f"{item.label}, due {clock(item.start)}–{clock(item.end)}. {item.state}.",
         )
         for item in due_items(chosen.values_list("resident", flat=True), now - CARE_MEMORY, now)
         if item.overdue and item.end <= now - CARE_GRACE

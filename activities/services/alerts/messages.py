@@ -52,12 +52,13 @@ def dispatch() -> list[Thread]:
     unsent = Delivery.objects.filter(
         alert__in=Alert.objects.open(), sent_at=None, channel__active=True
     ).select_related("channel", "alert__room__unit")
-    busy = Counter(each.channel_id for each in unsent if each.sending and each.next_try > now)
+    under_way = [each for each in unsent if each.sending and each.next_try > now]
+    busy = Counter(each.channel_id for each in under_way if not each.alert.is_urgent)
     senders = []
     for delivery in sorted(unsent, key=lambda each: (not each.alert.is_urgent, each.next_try)):
         may_start = delivery.alert.is_urgent or busy[delivery.channel_id] < ROUTINE_SENDS_A_CHANNEL
         if delivery.channel and delivery.next_try <= now and may_start and _claim(delivery):
-            busy[delivery.channel_id] += 1
+            busy[delivery.channel_id] += not delivery.alert.is_urgent
             job = delivery, delivery.channel.address, compose(delivery.alert, now)
             senders.append(Thread(target=_deliver, args=job))
             senders[-1].start()
