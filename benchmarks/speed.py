@@ -53,7 +53,7 @@ def measure(video: Path, scene: Path | None, dvr_scan: list[str] | None) -> str:
         [sys.executable, "-m", "monitoring.cli", "analyse", "--json", *options, str(video)]
     )
     ratios = [
-        f"{cost.cpu_seconds / ours.cpu_seconds:.2f}x as fast as {name} ({cost.cpu_seconds:.1f} CPU s)"
+        f"{cost.cpu_seconds / ours.cpu_seconds:.2f}x {name} ({cost.cpu_seconds:.1f} CPU s)"
         for name, cost in peers.items()
     ]
     return (

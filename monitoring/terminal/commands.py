@@ -51,7 +51,6 @@ def learn(videos: list[str], scene_file: Path | None) -> int:
             print(f"wardlight: {video}: {error}", file=sys.stderr)
             status = 1
     if analyser.time is not None:
-        analyser.take(final=True)
         print(adapt(analyser.learned()).model_dump_json(exclude_defaults=True))
     return status
 
@@ -60,13 +59,12 @@ def _analyse_one(path: Path, scene: Scene) -> dict[str, Any]:
     info = probe(path)
     analyser = Analyser(scene)
     found = _read(analyser, path, 0, info.seconds)
-    found.extend(analyser.take(final=True))
     start = find_start(path.absolute(), info, scene.timezone or get_localzone())
     return describe(found, info, start)
 
 
 def _read(analyser: Analyser, path: Path, origin: float, seconds: float) -> Findings:
-    """Read a whole file, and return the spells that closed on the way."""
+    """Read a whole file, and return its spells, all closed."""
     closed, start, more = Findings(), 0, True
     with _progress(path.name, seconds) as report:
         while more:
@@ -77,6 +75,7 @@ def _read(analyser: Analyser, path: Path, origin: float, seconds: float) -> Find
                 spells = getattr(found, kind.name)
                 spells[:] = [spell for spell in spells if not getattr(spell, "open", True)]
             closed.extend(found)
+    closed.extend(analyser.take(final=True))
     return closed
 
 

@@ -16,7 +16,7 @@ def spans(gaps):
 
 def test_a_fall_across_files_and_restarts_is_the_one_that_a_single_read_finds(tmp_path):
     video, scene = tmp_path / "fall.mp4", room_scene()
-    stories.fall(6).render(video)
+    stories.fall(14).render(video)
     whole = Analyser(scene)
     whole.read(video)
     [fall] = whole.take(final=True).falls

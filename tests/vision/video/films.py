@@ -89,6 +89,6 @@ def spoil(path, start, end, share=1.0):
         for packet in file.demux(video=0):
             if packet.size and start <= packet.pts * packet.time_base < end:
                 stop, lost = packet.pos + packet.size, int(packet.size * share)
-                data[stop - lost : stop] = b"\xff" * lost
+                data[stop - lost : stop] = bytes(lost)
     path.write_bytes(data)
     return path

@@ -61,9 +61,10 @@ def test_playback_gives_each_frame_once_at_the_rate_asked_for(video):
 
 def test_a_copy_drops_whole_groups_and_keeps_every_other_offset(video, tmp_path):
     copy = tmp_path / "copy.mkv"
-    kept = copy_without(video, copy, [(0, 1.95), (7.95, 11.95)])
+    kept = copy_without(video, copy, [(0, 1.75), (7.95, 11.75)])
     assert np.ravel(kept) == pytest.approx([2, 7.9, 12, 25.9], abs=0.25)
-    frames = list(frames_between(copy, 0, 13, 1))
+    assert next(frames_at(copy, [0])).time > 1.75 and not list(frames_between(copy, 8, 11.7, 5))
+    frames = [*frames_between(copy, 2, 7, 1), *frames_between(copy, 12, 13, 1)]
     assert [frame.time for frame in frames] == pytest.approx([2, 3, 4, 5, 6, 7, 12, 13], abs=0.01)
     assert [count_of(frame) for frame in frames] == [2, 3, 4, 5, 6, 7, 12, 13]
     assert [count_of(frame) for frame in frames_at(copy, [20.5])] == [20.5]
