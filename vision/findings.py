@@ -56,6 +56,7 @@ class ObjectSpell(Spell):
     name: str
     box: Box
     score: float
+    recognised_at: float | None = None  # A frame in which the box shows it, and nobody else.
 
 
 @dataclass(frozen=True, kw_only=True)

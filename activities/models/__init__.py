@@ -9,6 +9,8 @@ from activities.models.detections import (
     Presence,
 )
 from activities.models.events import Correction, Event, FallReview
+from activities.models.holds import FallRelease, Hold
+from activities.models.tokens import ApiToken
 from activities.models.jobs import Checkpoint, Job, Reanalysis, Stretch, Withheld
 from activities.models.object_trials import ObjectTrial
 from activities.models.pictures import ObjectCutout, Reel
@@ -16,6 +18,9 @@ from activities.models.plans import Absence, Answer, PlanLine
 from activities.models.recordings import Recording, Trial
 
 __all__ = [
+    "ApiToken",
+    "FallRelease",
+    "Hold",
     "Absence",
     "Alert",
     "AlertChannel",

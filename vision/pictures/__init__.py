@@ -1,0 +1,1 @@
+"""Pictures to show: masking, the film that outlives footage, strips and keyframe windows."""
