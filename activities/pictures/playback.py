@@ -1,7 +1,7 @@
 """Stored footage as a clip that any browser plays, whatever the camera's codec."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from vision.pictures.masking import fit, mask
 from vision.video.frame import SMALL_PX
 
 FPS = 8
+LONGEST_CLIP = timedelta(minutes=5)  # A clip is built in memory, so exports cut theirs this short.
 MASKED_PX, CLEAR_PX = 640, 960
 
 

@@ -1,4 +1,4 @@
-"""What is kept of footage so that masked pictures can be drawn without it, and after it has gone."""
+"""What is kept of footage, so that masked pictures can be drawn without it."""
 
 import base64
 import json

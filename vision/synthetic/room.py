@@ -34,6 +34,7 @@ def _block(
     z: Span,
     texture: np.ndarray,
     stand: tuple[float, float, float] = (0, 0, 0),
+    glow: float = 1,
 ) -> None:
     """A box, turned to a heading and moved to a place by `stand`: x, z and heading."""
     turn = turned(stand[2])
@@ -46,7 +47,7 @@ def _block(
         (1, 0, 0): [6, 7, 5, 4],
     }
     for facing, face in faces.items():
-        light = 0.76 + 0.3 * float(turn @ facing @ SUN)
+        light = glow * (0.76 + 0.3 * float(turn @ facing @ SUN))
         canvas.panel(corners[face], cv2.convertScaleAbs(texture, alpha=light))
 
 
@@ -93,7 +94,7 @@ def _shell(canvas: Canvas) -> None:
         cv2.rectangle(door, (20, top), (108, bottom), (92, 130, 168), 2)
     _block(canvas, (LEFT - 0.95, LEFT - 0.1), (0, 2.05), (DOOR_Z[1], DOOR_Z[1] + 0.04), door)
     _block(canvas, (-5, LEFT - 0.1), (0, 2.45), (4.45, 4.5), wall)
-    _block(canvas, (RIGHT, RIGHT + 0.1), (0, 2.45), (2.0, BACK), grain((255, 255, 255), 0.002))
+    _block(canvas, (RIGHT, RIGHT + 0.1), (0, 2.45), (2.0, BACK), wall, glow=1.25)
     _block(canvas, (RIGHT - 0.02, RIGHT), (0, 0.1), (2.0, BACK), trim)
     _block(canvas, (LEFT, RIGHT), (0, 2.45), (BACK, BACK + 0.1), wall)
     _block(canvas, (LEFT, RIGHT), (0, 0.85), (BACK - 0.01, BACK), grain((190, 204, 184), 0.004))
