@@ -28,6 +28,7 @@ class PlanLine(models.Model):
     note = models.CharField(max_length=200, blank=True)
     start = models.DateTimeField(default=timezone.now)
     end = models.DateTimeField(null=True)
+    successor = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 

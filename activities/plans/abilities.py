@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Min
 
 from monitoring.facility.models import ActivityType, Camera, CameraSetup, ObjectPicture, Stay
+from monitoring.facility.stays import bed_name
 
 
 class Abilities:
@@ -49,7 +50,7 @@ class Abilities:
 
 def lack_of_table(camera: Camera, stay: Stay, shared: bool) -> str:
     """Why what happens at the camera's table is not this resident's, or nothing if it is."""
-    serves, bed = camera.table_bed.strip().casefold(), stay.bed.strip().casefold()
+    serves, bed = bed_name(camera.table_bed), bed_name(stay.bed)
     if serves and bed and serves != bed:
         return "The camera’s table serves another bed"
     if shared and not (serves and bed):

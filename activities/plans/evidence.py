@@ -35,7 +35,7 @@ class Evidence:
         answers = standing.filter(line__in=lines, due__gte=start, due__lt=end)
         self._answers = {
             (answer.line_id, answer.due): answer
-            for answer in answers.select_related("event").prefetch_related("author")
+            for answer in answers.select_related("event", "author")
         }
         self._activities: dict[tuple[int, int | None], list[Care]] = defaultdict(list)
         # Filtered by resident and time alone, so that every database picks that index.

@@ -1,13 +1,16 @@
 """One thing that was due, and what is known of it."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, tzinfo
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.urls import reverse
+from django.utils import timezone
 
 from activities.models import Answer, Event, PlanLine
+from monitoring.formatting import duration
 
 
 class DueState(Enum):
@@ -47,6 +50,12 @@ class Care(NamedTuple):
     state: str = Event.State.SEEN
 
 
+class Lead(NamedTuple):
+    event_id: int
+    start: datetime
+    text: str
+
+
 @dataclass(slots=True, eq=False)
 class DueItem:
     line: PlanLine
@@ -59,6 +68,7 @@ class DueItem:
     care: Care | None = None
     answer: Answer | None = None
     why: str = ""  # Why the cameras could not see, or where the resident was.
+    leads: tuple[Lead, ...] = ()
 
     @property
     def resident_id(self) -> int:
@@ -81,6 +91,22 @@ class DueItem:
         return self.state in UNANSWERED
 
     @property
+    def is_open(self) -> bool:
+        return self.start <= timezone.now() < self.end
+
+    @property
+    def has_opened(self) -> bool:
+        return self.start <= timezone.now()
+
+    @property
+    def timing(self) -> str:
+        if self.care and self.care.start >= self.end:
+            return f"{duration(self.care.start - self.end)} after the window"
+        if self.care and self.care.end < self.start:
+            return f"{duration(self.start - self.care.end)} before the window"
+        return ""
+
+    @property
     def overdue(self) -> bool:
         """Unanswered, though it was on the plan in time for someone to act on it."""
         return self.needs_answer and self.line.created_at < self.end
@@ -90,8 +116,17 @@ class DueItem:
         return int(self.start.timestamp())
 
     @property
+    def hours(self) -> str:
+        return _hours(self.start, self.end, timezone.get_current_timezone())
+
+    @property
     def key(self) -> str:
         return f"due-{self.line.pk}-{self.epoch}"
 
     def get_absolute_url(self) -> str:
         return f"{reverse('care-plan', args=[self.resident_id])}?at={self.epoch}#{self.key}"
+
+
+@lru_cache(maxsize=4096)
+def _hours(start: datetime, end: datetime, zone: tzinfo) -> str:
+    return f"{start.astimezone(zone):%H:%M}–{end.astimezone(zone):%H:%M}"

@@ -14,6 +14,7 @@ from monitoring.facility.models import ActivityType, Resident, Room, Stay
 from monitoring.formatting import moment
 
 LONGEST = timedelta(hours=24)
+CARE_KINDS = (Event.Kind.CARE, Event.Kind.HANDLING)
 Action = Correction.Action
 
 
@@ -30,14 +31,14 @@ def reject(event: Event, user: User, reason: str = "") -> Event:
 
 def relabel(event: Event, activity_type: ActivityType, user: User, reason: str = "") -> Event:
     """Also names handling that matched no rule."""
-    if event.kind not in (Event.Kind.CARE, Event.Kind.HANDLING):
+    if event.kind not in CARE_KINDS:
         raise ValidationError("Only care can be relabelled. Review a fall on its own page.")
     changes = {"kind": Event.Kind.CARE, "activity_type": activity_type}
     return _correct(event, Action.RELABEL, user, reason, **changes, state=_vouched_for(event))
 
 
 def retime(event: Event, start: datetime, end: datetime, user: User, reason: str = "") -> Event:
-    if event.open and event.kind not in (Event.Kind.CARE, Event.Kind.HANDLING):
+    if event.open and event.kind not in CARE_KINDS:
         raise ValidationError("This is still going on, so it cannot be retimed yet.")
     _check_times(start, end)
     _check_stay(event.resident, event.room, start, end)
