@@ -16,6 +16,7 @@ app.autodiscover_tasks(["activities", "monitoring"])
 
 # Task name: seconds between runs. Each finds what is due in the database, so a run may be lost.
 PERIODIC = {
+    "activities.tasks.retention.expire_footage": 600,
     "monitoring.tasks.purge_broker": 60,
     "activities.tasks.alerts.tend_alerts": 2,
     "activities.tasks.alerts.check_causes": 10,

@@ -10,31 +10,31 @@ from activities.models.detections import (
 )
 from activities.models.events import Correction, Event, FallReview
 from activities.models.holds import FallRelease, Hold
-from activities.models.tokens import ApiToken
 from activities.models.jobs import Checkpoint, Job, Reanalysis, Stretch, Withheld
 from activities.models.object_trials import ObjectTrial
 from activities.models.pictures import ObjectCutout, Reel
 from activities.models.plans import Absence, Answer, PlanLine
 from activities.models.recordings import Recording, Trial
+from activities.models.tokens import ApiToken
 
 __all__ = [
-    "ApiToken",
-    "FallRelease",
-    "Hold",
     "Absence",
     "Alert",
     "AlertChannel",
     "AlertRound",
     "AlertStep",
     "Answer",
+    "ApiToken",
     "Checkpoint",
     "Correction",
     "Coverage",
     "Delivery",
     "Detection",
     "Event",
+    "FallRelease",
     "FallReview",
     "FrameIndex",
+    "Hold",
     "Interaction",
     "Job",
     "ObjectCutout",

@@ -54,6 +54,7 @@ class Recording(models.Model):
     analysed_until = models.DateTimeField(null=True)
     refusal = models.CharField(max_length=10, choices=Refusal.choices, blank=True)  # Or of a part.
     error = models.TextField(blank=True)  # Why it failed, was refused or cut, or needs a time.
+    pictures_erased = models.BooleanField(default=False)
     imported_at = models.DateTimeField(default=timezone.now)
     imported_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
@@ -67,12 +68,26 @@ class Recording(models.Model):
             models.Index(fields=("camera", "end")),
             models.Index(fields=("status",)),
             models.Index(fields=("digest",)),
+            models.Index(fields=("imported_at",), condition=~models.Q(file=""), name="stored"),
+            models.Index(
+                fields=("imported_at",), condition=models.Q(pictures_erased=False), name="pictured"
+            ),
             models.Index(fields=("refusal", "imported_at")),
         )
 
     @property
     def path(self) -> Path:
         return Path(self.file.path)
+
+    @property
+    def progress(self) -> float:
+        """How much of it has been analysed, from 0 to 1."""
+        start, end, until = self.start, self.end, self.analysed_until
+        if self.status == Status.DONE:
+            return 1
+        if self.status != Status.ANALYSING or not (start and end and until and start < end):
+            return 0
+        return min(max((until - start) / (end - start), 0), 1)
 
 
 class Trial(models.Model):

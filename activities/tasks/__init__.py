@@ -1,3 +1,3 @@
-from activities.tasks import alerts, footage, setup
+from activities.tasks import alerts, footage, retention, setup
 
-__all__ = ["alerts", "footage", "setup"]
+__all__ = ["alerts", "footage", "retention", "setup"]

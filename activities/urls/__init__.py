@@ -1,4 +1,4 @@
-from activities.urls import care, footage, setup, timeline, ward
+from activities.urls import api, care, footage, setup, timeline, ward
 
 urlpatterns = [
     *ward.urlpatterns,
@@ -6,4 +6,5 @@ urlpatterns = [
     *timeline.urlpatterns,
     *footage.urlpatterns,
     *setup.urlpatterns,
+    *api.urlpatterns,
 ]

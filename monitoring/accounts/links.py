@@ -26,7 +26,7 @@ class FirstAdminForm(UserCreationForm):
 def issue_link(user: User | None) -> str:
     token = secrets.token_urlsafe(24)
     SignInLink.objects.filter(user=user).delete()
-    SignInLink.objects.create(digest=_digest(token), user=user, expires=timezone.now() + LIFETIME)
+    SignInLink.objects.create(digest=digest(token), user=user, expires=timezone.now() + LIFETIME)
     return token
 
 
@@ -34,7 +34,7 @@ def issue_link(user: User | None) -> str:
 @transaction.atomic
 def follow_link(request: HttpRequest, token: str) -> HttpResponse:
     unused = SignInLink.objects.select_for_update().filter(expires__gt=timezone.now())
-    link = unused.filter(digest=_digest(token)).first()
+    link = unused.filter(digest=digest(token)).first()
     if not link or (not link.user and User.objects.exists()):
         return render(request, "accounts/link_spent.html", status=404)
     user = link.user
@@ -53,5 +53,5 @@ def follow_link(request: HttpRequest, token: str) -> HttpResponse:
     return redirect("board" if link.user else "setup")
 
 
-def _digest(token: str) -> str:
+def digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

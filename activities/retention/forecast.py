@@ -1,0 +1,61 @@
+"""Whether the disk will hold the footage that the home means to keep."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Sum
+from django.utils import timezone
+
+from activities.models import Recording
+from activities.services.footage.disk import Disk, disk
+from monitoring.facility.models import Camera
+
+DAY = timedelta(days=1)
+SHORTEST_SAMPLE = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class CameraUse:
+    camera: Camera
+    daily_bytes: int
+    settled_bytes: int  # Once it deletes as fast as it records.
+    growth_bytes: int
+
+
+@dataclass(frozen=True)
+class Forecast:
+    disk: Disk
+    cameras: list[CameraUse]
+
+    @property
+    def daily_bytes(self) -> int:
+        return sum(use.daily_bytes for use in self.cameras)
+
+    @property
+    def settled_bytes(self) -> int:
+        return sum(use.settled_bytes for use in self.cameras)
+
+    @property
+    def free_when_settled(self) -> int:
+        return self.disk.free - sum(use.growth_bytes for use in self.cameras)
+
+    @property
+    def days_until_full(self) -> float | None:
+        if self.free_when_settled >= self.disk.reserve:
+            return None
+        growing = sum(use.daily_bytes for use in self.cameras if use.growth_bytes)
+        return max(self.disk.free - self.disk.reserve, 0) / max(growing, 1)
+
+
+def forecast(footage_days: int) -> Forecast:
+    """From what live cameras and watched folders brought in the last day."""
+    now = timezone.now()
+    recent = Recording.objects.filter(imported_at__gt=now - DAY, source__in=Recording.PAGING)
+    brought = dict(recent.exclude(file="").values_list("camera").annotate(Sum("size")))
+    uses = []
+    for camera in Camera.objects.filter(pk__in=brought, active=True).select_related("room"):
+        age = max(now - camera.created_at, SHORTEST_SAMPLE) / DAY
+        daily = round(brought[camera.pk] / min(age, 1))
+        growth = round(daily * max(footage_days - age, 0))
+        uses.append(CameraUse(camera, daily, daily * footage_days, growth))
+    return Forecast(disk(), uses)

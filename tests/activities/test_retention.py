@@ -1,0 +1,138 @@
+import io
+import zipfile
+from datetime import timedelta
+
+import av
+import pytest
+from django.utils import timezone
+
+from activities.models import Coverage, Event, Hold, Recording, Reel, Trial
+from activities.retention import holds
+from activities.retention.expiry import expire
+from activities.retention.forecast import forecast
+from activities.services.falls import review_fall
+from activities.services.footage.intake import take_file
+from activities.services.footage.trials import start_trial
+from monitoring.accounts.models import LogEntry
+from monitoring.facility.models import Camera
+from tests.support.ward import local, move_in
+
+NOON = local("2026-03-03 12:00")
+MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
+
+
+@pytest.fixture
+def store(ward, empty_clip):
+    def analysed(start):
+        recording = take_file(ward.camera, empty_clip.path, "a.mp4", "archive", start=start)
+        Recording.objects.update(status="done")
+        return recording.path
+
+    return analysed
+
+
+def fall_at(ward, start):
+    return Event.objects.create(
+        room=ward.room, resident=ward.resident, kind="fall", start=start, end=start + MINUTE
+    )
+
+
+def days_pass(count):
+    expire(timezone.now() + count * DAY)
+
+
+def test_footage_goes_14_days_after_import_pictures_later_and_records_stay(ward, store):
+    from tests.support.jobs import work_off
+
+    path = store(NOON)
+    Recording.objects.update(status="waiting")
+    work_off()
+    days_pass(13)
+    assert path.exists()
+    days_pass(15)
+    assert not path.exists() and Reel.objects.exists()
+    days_pass(91)
+    assert not Reel.objects.exists()
+    assert Recording.objects.exists() and Coverage.objects.exists()
+    deleted = LogEntry.objects.filter(action="delete").order_by("pk")
+    assert [entry.summary.split()[1] for entry in deleted] == ["footage", "pictures"]
+
+
+def test_footage_that_awaits_analysis_is_not_deleted(ward, empty_clip):
+    recording = take_file(ward.camera, empty_clip.path, "a.mp4", "archive", start=NOON)
+    days_pass(15)
+    assert recording.path.exists()
+
+
+@pytest.mark.parametrize("ending", ["released", "false alarm"])
+def test_the_half_hour_around_a_fall_is_kept_until_someone_lets_it_go(ward, store, ending):
+    before, after, far = (store(NOON + count * MINUTE) for count in (-14, 14, 40))
+    fall = fall_at(ward, NOON)
+    review_fall(fall, ward.staff, "fall")
+    days_pass(400)
+    assert before.exists() and after.exists() and not far.exists()
+    if ending == "released":
+        holds.release_fall(fall, ward.supervisor)
+    else:
+        review_fall(fall, ward.staff, "false_alarm")
+    days_pass(400)
+    assert not before.exists() and not after.exists()
+
+
+def test_a_long_file_keeps_only_its_held_part(ward, store):
+    path = store(NOON)
+    holds.hold(ward.resident, NOON - DAY, NOON - 5 * MINUTE + timedelta(seconds=5), "x", ward.admin)
+    for _ in range(2):
+        days_pass(15)
+    with av.open(path) as video:
+        assert 30 <= sum(1 for _ in video.decode()) <= 50
+    assert LogEntry.objects.filter(action="delete").count() == 1
+
+
+def test_a_held_period_is_kept_even_if_the_stay_is_changed_until_it_is_released(
+    ward, store, client_of
+):
+    path, client = store(NOON), client_of(ward.supervisor)
+    period = {"start": "2026-03-03T11:00", "end": "2026-03-03T13:00", "reason": "Inquiry"}
+    client.post(f"/residents/{ward.resident.pk}/holds/", period)
+    ward.stay.end = NOON - DAY
+    ward.stay.save()
+    days_pass(400)
+    assert path.exists()
+    client.post(f"/holds/{Hold.objects.get().pk}/release/")
+    days_pass(400)
+    assert not path.exists()
+
+
+def test_an_export_holds_her_records_gaps_and_clips_and_not_her_room_mates(ward, store, client_of):
+    store(NOON)
+    fall_at(ward, NOON)
+    mate = move_in(ward.room, "Edith", "Lind", bed="B").resident
+    Event.objects.create(room=ward.room, resident=mate, kind="fall", start=NOON, end=NOON)
+    holds.hold(ward.resident, NOON - 60 * MINUTE, NOON + 60 * MINUTE, "Inquiry", ward.supervisor)
+    reply = client_of(ward.supervisor).post(f"/holds/{Hold.objects.get().pk}/export/", {"clips": 1})
+    archive = zipfile.ZipFile(io.BytesIO(reply.getvalue()))
+    events = archive.read("events.csv").decode()
+    assert "Álvarez" in events and "Lind" not in events
+    assert "No footage" in archive.read("gaps.csv").decode()
+    [clip] = [name for name in archive.namelist() if name.startswith("clips/2026-03-03_120000")]
+    with av.open(io.BytesIO(archive.read(clip))) as video:
+        assert sum(1 for _ in video.decode()) > 20
+    assert LogEntry.objects.get(action="export").reason == "Inquiry"
+
+
+def test_a_tried_video_goes_with_the_footage(ward, empty_clip):
+    trial = start_trial(ward.staff, empty_clip.path, "mine.mp4")
+    storage, name = trial.file.storage, trial.file.name
+    days_pass(15)
+    assert not Trial.objects.exists() and not storage.exists(name)
+
+
+def test_the_forecast_says_when_a_new_camera_will_fill_the_disk(ward):
+    Camera.objects.update(created_at=timezone.now() - DAY)
+    Recording.objects.create(camera=ward.camera, source="live", file="a", size=1000)
+    assert forecast(14).settled_bytes == 14_000
+    assert forecast(14).days_until_full is None
+    room = forecast(14).disk.free - forecast(14).disk.reserve
+    Recording.objects.update(size=room // 4)
+    assert forecast(14).days_until_full == pytest.approx(4, abs=0.5)
