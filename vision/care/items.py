@@ -23,6 +23,7 @@ class Item:
     shape: np.ndarray
     look: np.ndarray
     under: np.ndarray
+    recognised_at: float | None = None  # Masked pictures show it as it was in this frame.
 
     @classmethod
     def cut(

@@ -55,6 +55,7 @@ class Table:
                     name, score = self._recogniser.name(view.picture(frame, DETAIL), mask)
                     box = view.in_frame(bounds(mask))
                     state.items.append(Item.cut(name, score, when, box, mask, picture, before))
+                    state.items[-1].recognised_at = frame.time
                     steps.append(Step(time=when, action="put_down", name=name))
             surface.accept(picture, grow(blob, 2))
         surface.follow_light(picture, intruders)
@@ -75,5 +76,11 @@ class Table:
 
 def _spell(item: Item, end: float, open: bool) -> ObjectSpell:
     return ObjectSpell(
-        name=item.name, start=item.start, end=end, box=item.box, score=item.score, open=open
+        name=item.name,
+        start=item.start,
+        end=end,
+        box=item.box,
+        score=item.score,
+        open=open,
+        recognised_at=item.recognised_at,
     )
