@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.findings import Posture
 from vision.synthetic import room
-from vision.synthetic.body import Body, Look, Pose
+from vision.synthetic.body import LYING_TILT, Body, Look, Pose, posed
 from vision.synthetic.table import Table
 
 METRES_A_SECOND = 1.0
@@ -154,8 +154,8 @@ class Actor:
         if move.walking:
             vigour = min(max(min(time - move.start, move.end - time) / 0.2, 0), 1)
             pose = pose.striding((time - move.start) * METRES_A_SECOND, vigour)
-        elif abs(pose.tilt) < 45:  # Nobody who is upright keeps quite still.
-            sway = math.sin(time * 1.3)
+        elif abs(pose.tilt) < LYING_TILT:  # Nobody who is upright keeps quite still.
+            sway = math.sin(round(time * 2) * 0.65)
             pose = pose._replace(stoop=pose.stoop + sway, left_elbow=pose.left_elbow + 6 * sway)
         reach = None
         if move.reach:
@@ -163,7 +163,7 @@ class Actor:
             reach = (target, first + (last - first) * eased)
         if self._table.carried(time, self):
             pose = pose._replace(right_shoulder=12, right_elbow=72)
-        return Body(pose, self.look, reach)
+        return Body(pose, self.look, reach) if reach else posed(pose, self.look)
 
     def _here(self, pose: Pose) -> Pose:
         return pose._replace(x=self._pose.x, z=self._pose.z, heading=self._pose.heading)

@@ -2,14 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from vision.synthetic.canvas import Canvas, Colour, Dye, Limb, project, turned
+from vision.synthetic.room import BED_TOP, empty_room
 
 STRIDE_METRES = 1.25
+LYING_TILT = 45
 
 
 class Pose(NamedTuple):
@@ -110,6 +113,7 @@ class Body:
 
     def __init__(self, pose: Pose, look: Look, reach: tuple[np.ndarray, float] | None) -> None:
         self.limbs: list[Limb] = []
+        self.is_lying = abs(pose.tilt) > LYING_TILT
         self._look = look
         self._pelvis = np.array([pose.x, pose.height, pose.z])
         self._hips = turned(pose.heading) @ _pitched(pose.tilt)
@@ -181,9 +185,14 @@ class Body:
         self._add(wrist + (hand - wrist) * 0.25, hand, (0.028, 0.036, 0.022), skin)
         return hand
 
-    def cast_shadow(self, canvas: Canvas, room: Canvas, level: float) -> None:
-        """Darken the surface at this height, under and a little behind the body."""
+    def draw(self, canvas: Canvas) -> None:
+        for limb in self.limbs:
+            canvas.limb(limb)
+
+    def cast_shadow(self, canvas: Canvas) -> None:
+        """Darken the floor or the bed, under and a little behind the body."""
         ends = np.array([end for limb in self.limbs for end in (limb.start, limb.end)])
+        level = BED_TOP if ends[:, 1].min() > BED_TOP else 0
         above = (ends[:, 1] - level).clip(0)
         ends += np.outer(above, (-0.16, -1, 0.1))
         seen = project(ends)
@@ -193,6 +202,12 @@ class Body:
         pixels = (seen[:, :2] - (window[1].start, window[0].start)).astype(int).reshape(-1, 2, 2)
         for start, end in pixels.tolist():
             cv2.line(shade, start, end, 58, 15)
-        shade[room.depth[window] < seen[:, 2].min() - 0.3] = 0
+        shade[empty_room().depth[window] < seen[:, 2].min() - 0.3] = 0
         light = cv2.cvtColor(255 - cv2.GaussianBlur(shade, (19, 19), 0), cv2.COLOR_GRAY2BGR)
         canvas.colour[window] = cv2.multiply(canvas.colour[window], light, scale=1 / 255)
+
+
+@lru_cache(maxsize=8)
+def posed(pose: Pose, look: Look) -> Body:
+    """The same body for the same pose."""
+    return Body(pose, look, None)

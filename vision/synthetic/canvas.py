@@ -109,17 +109,22 @@ class Canvas:
         run, rise = x1 - x0, y1 - y0
         length = max(run * run + rise * rise, 1e-3)
         along = np.minimum(np.maximum(x * (run / length) + y * (rise / length), 0), 1)
-        radius = np.interp(along, np.arange(len(limb.radii)) / (len(limb.radii) - 1), limb.radii)
-        right, down = (x - along * run) / (radius * zoom), (y - along * rise) / (radius * zoom)
+        right, down = x - along * run, y - along * rise
+        # From here on, only the pixels near enough to the axis, in a flat list.
+        near = np.flatnonzero(right * right + down * down < (max(limb.radii) * zoom) ** 2)
+        along, right, down = along.take(near), right.take(near), down.take(near)
+        radius = np.interp(along * (len(limb.radii) - 1), range(len(limb.radii)), limb.radii)
+        right, down = right / (radius * zoom), down / (radius * zoom)
         bulge = np.sqrt(np.maximum(1 - right * right - down * down, 0))
         distance = z0 + along * (z1 - z0) - bulge * radius
-        shown = np.nonzero((bulge > 0) & (distance < self.depth[window]))
-        facing = np.array([right[shown], down[shown], -bulge[shown]]).T @ VIEW
+        rows, columns = np.divmod(near, len(x))
+        places = (rows + window[0].start) * self.depth.shape[1] + columns + window[1].start
+        shown = np.flatnonzero((bulge > 0) & (distance < self.depth.take(places)))
+        facing = np.array([right, down, -bulge]).take(shown, axis=1).T @ VIEW
         light = 0.56 + 0.5 * np.maximum(facing @ SUN, -0.15)
-        self.depth[window][shown] = distance[shown]
-        self.colour[window][shown] = np.minimum(
-            limb.dye(along[shown], facing) * light[:, None], 255
-        )
+        colours = np.minimum(limb.dye(along[shown], facing) * light[:, None], 255)
+        self.depth.put(places[shown], distance[shown])
+        self.colour.reshape(-1, 3)[places[shown]] = colours
 
     def sprite(self, picture: np.ndarray, centre: Vector, metres: float) -> None:
         """A square BGRA picture that faces the camera."""
@@ -134,7 +139,7 @@ class Canvas:
             window[0].start - top : window[0].stop - top,
             window[1].start - left : window[1].stop - left,
         ]
-        shown = (self.depth[window] > distance - metres / 2)[..., None]
+        shown = (self.depth[window] > distance - metres / 4)[..., None]
         # Colours are premultiplied by their opacity, as drawing on transparent black leaves them.
         blend = part[..., :3] * shown + self.colour[window] * (1 - part[..., 3:] * shown / 255)
         self.colour[window] = np.minimum(blend, 255)

@@ -1,6 +1,7 @@
 """A script of moves, its frames, its video file and its truth."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -10,15 +11,42 @@ import cv2
 import numpy as np
 
 from vision.synthetic.actor import Actor
-from vision.synthetic.body import LOOKS
-from vision.synthetic.canvas import HEIGHT, WIDTH
-from vision.synthetic.room import BED_TOP, BED_Z, empty_room
+from vision.synthetic.body import LOOKS, Body
+from vision.synthetic.canvas import HEIGHT, WIDTH, Canvas
+from vision.synthetic.room import empty_room
 from vision.synthetic.table import Table
 from vision.synthetic.things import METRES, sprite
 
 FPS = 10
 KEYFRAME_SECONDS = 2
 NOISE_LEVELS = 1.6
+
+Thing = tuple[str, tuple[float, ...]]  # An object's name, and its centre.
+
+
+@lru_cache(maxsize=1)
+def _room_with(bodies: tuple[Body, ...]) -> Canvas:
+    """People who lie keep still, so they are drawn once."""
+    canvas = empty_room().copy()
+    for body in bodies:
+        body.cast_shadow(canvas)
+        body.draw(canvas)
+    return canvas
+
+
+@lru_cache(maxsize=1)
+def _picture(bodies: tuple[Body, ...], things: tuple[Thing, ...], light: float) -> np.ndarray:
+    canvas = _room_with(tuple(body for body in bodies if body.is_lying)).copy()
+    upright = [body for body in bodies if not body.is_lying]
+    for body in upright:
+        body.cast_shadow(canvas)
+    for body in upright:
+        body.draw(canvas)
+    for name, centre in things:
+        canvas.sprite(sprite(name), centre, METRES[name])
+    # A lens is never perfectly sharp, which also smooths the limbs' edges.
+    soft = cv2.GaussianBlur(canvas.colour, (3, 3), 0.55)
+    return soft if light == 1 else cv2.convertScaleAbs(soft, alpha=light)
 
 
 class Script:
@@ -55,23 +83,17 @@ class Script:
 
     def picture(self, time: float) -> np.ndarray:
         """The room at one moment in BGR, free of noise."""
-        room = empty_room()
-        canvas = room.copy()
-        bodies = [(actor, body) for actor in self.actors if (body := actor.body(time))]
-        for _, body in bodies:
-            on_bed = all(limb.end[1] > BED_TOP and limb.end[2] > BED_Z[0] for limb in body.limbs)
-            body.cast_shadow(canvas, room, BED_TOP if on_bed else 0)
-        for placing in sorted(self.table.standing(time), key=lambda placing: -placing.centre[2]):
-            canvas.sprite(sprite(placing.name), placing.centre, METRES[placing.name])
-        for actor, body in bodies:
-            for limb in body.limbs:
-                canvas.limb(limb)
+        return _picture(*self._contents(time)).copy()
+
+    def _contents(self, time: float) -> tuple[tuple[Body, ...], tuple[Thing, ...], float]:
+        bodies = {actor: body for actor in self.actors if (body := actor.body(time))}
+        standing = sorted(self.table.standing(time), key=lambda placing: -placing.centre[2])
+        things = [(placing.name, tuple(placing.centre)) for placing in standing]
+        for actor, body in bodies.items():
             if name := self.table.carried(time, actor):
-                canvas.sprite(sprite(name), body.hand, METRES[name])
+                things.append((name, tuple(body.hand)))
         light = self._lights[max(switch for switch in self._lights if switch <= time)]
-        # A lens is never perfectly sharp, which also smooths the limbs' edges.
-        soft = cv2.GaussianBlur(canvas.colour, (3, 3), 0.55)
-        return soft if light == 1 else cv2.convertScaleAbs(soft, alpha=light)
+        return tuple(bodies.values()), tuple(things), light
 
     def frames(
         self, start: float = 0, end: float | None = None
@@ -79,11 +101,11 @@ class Script:
         """Each frame's time and BGR picture, with sensor noise."""
         grains = np.random.default_rng(self._seed).standard_normal((2 * HEIGHT, WIDTH), np.float32)
         noise = cv2.cvtColor(
-            cv2.convertScaleAbs(grains, alpha=NOISE_LEVELS, beta=8), cv2.COLOR_GRAY2BGR
+            cv2.convertScaleAbs(grains, alpha=NOISE_LEVELS, beta=4), cv2.COLOR_GRAY2BGR
         )
         for index in range(round(start * FPS), round((self.seconds if end is None else end) * FPS)):
             rows = noise[index * 37 % HEIGHT :][:HEIGHT]
-            yield index / FPS, cv2.addWeighted(self.picture(index / FPS), 1, rows, 1, -8)
+            yield index / FPS, cv2.add(_picture(*self._contents(index / FPS)), rows)
 
     def render(self, path: Path, start: float = 0, end: float | None = None) -> Path:
         """Write the script, or a stretch of it, as H.264 in the container that the name implies."""
