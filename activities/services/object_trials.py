@@ -2,22 +2,19 @@
 
 from dataclasses import asdict
 from datetime import timedelta
-from pathlib import Path
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from activities.models import ObjectTrial, Recording
 from activities.models.recordings import Status
-from activities.setup.footage import kept_recordings
-from monitoring import spans
+from activities.services.footage import pieces
 from monitoring.accounts.models import User
 from monitoring.facility.drawings import newest_setup
 from monitoring.facility.scenes import build_scene
 from vision.errors import VisionError
 
-STEP_SECONDS = 60
+STEP = timedelta(minutes=1)
 
 
 @transaction.atomic
@@ -56,19 +53,17 @@ def _analyse(trial: ObjectTrial) -> None:
     row = ObjectTrial.objects.filter(pk=trial.pk)
     scene = build_scene(trial.camera, newest_setup(trial.camera), trial.start)
     row.update(look_alikes=look_alikes(scene.objects, load_network()))
-    files = kept_recordings().filter(camera=trial.camera, end__gt=trial.start, start__lt=trial.end)
-    times = list(files.order_by("start").values_list("file", "start", "end"))
-    first = trial.start.timestamp()
-    last = min(trial.end, max((end for *_, end in times), default=trial.end)).timestamp()
-    analyser = Analyser(scene)
-    for name, start, _ in times:
-        origin, path = start.timestamp(), Path(settings.MEDIA_ROOT, name)
-        offset, more = max(0.0, first - origin), True
-        while more and origin + offset < last:
-            until = min(offset + STEP_SECONDS, last - origin)
-            more, offset = analyser.read(path, origin, offset, until), until
-            progress = (origin + offset - first) / (last - first)
+    parts = pieces.between(trial.camera, trial.start, trial.end)
+    end, analyser = parts[-1].end if parts else trial.end, Analyser(scene)
+    for piece in parts:
+        assert piece.recording.start
+        origin, time = piece.recording.start.timestamp(), piece.start
+        while time < piece.end:
+            until = min(time + STEP, piece.end)
+            offsets = time.timestamp() - origin, until.timestamp() - origin
+            analyser.read(piece.recording.path, origin, *offsets)
+            time, progress = until, (until - trial.start) / (end - trial.start)
             if not row.update(progress=progress, heartbeat=timezone.now()):
                 return  # Its owner has started another.
     sightings = sorted(analyser.take(final=True).objects, key=lambda spell: spell.start)
-    row.update(status=Status.DONE, end=spans.at(last), sightings=list(map(asdict, sightings)))
+    row.update(status=Status.DONE, end=end, sightings=list(map(asdict, sightings)))

@@ -1,6 +1,7 @@
 """Which of a camera's footage is still there to take a frame from."""
 
 import math
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -45,8 +46,9 @@ def kept_recordings() -> QuerySet[Recording]:
     return Recording.objects.filter(status__in=USABLE, end__isnull=False).exclude(file="")
 
 
-def frames_of(camera: Camera, near: datetime | None = None) -> Frames | None:
-    """The stretches around a time, or the latest, with the frame to show first."""
+def frames_of(camera: Camera, at: str | None = None) -> Frames | None:
+    """The stretches around a time in epoch seconds, or the latest, and the frame to show."""
+    near = spans.at(int(at)) if at and re.fullmatch(r"\d{1,10}", at) else None
     recordings = kept_recordings().filter(camera=camera).order_by("-end")
     if near:
         recordings = recordings.filter(start__lt=near + timedelta(hours=12))

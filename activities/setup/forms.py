@@ -12,6 +12,7 @@ from monitoring.facility import scene_files
 from monitoring.facility.models import Camera, CameraSetup, ObjectTemplate
 from monitoring.formatting import duration, moment
 from monitoring.forms import MomentField, SeveralFiles
+from vision.geometry import Box
 from vision.scene import Fraction
 
 LISTED = 100
@@ -73,15 +74,18 @@ class ReanalysisForm(forms.Form):
 
 class CropForm(forms.Form):
     template = forms.ModelChoiceField(ObjectTemplate.objects.all(), label="This is")
-    at = forms.IntegerField(min_value=0, max_value=2**33)
+    at = forms.IntegerField(min_value=0, max_value=10**10)
     box = forms.CharField(widget=forms.HiddenInput, initial="[0.45, 0.4, 0.55, 0.55]")
 
-    def clean_box(self) -> tuple[float, ...]:
+    def clean_box(self) -> Box:
         try:
-            box = TypeAdapter(tuple[Fraction, Fraction, Fraction, Fraction])
-            return box.validate_json(self.cleaned_data["box"])
+            edges = TypeAdapter(tuple[Fraction, Fraction, Fraction, Fraction])
+            box = edges.validate_json(self.cleaned_data["box"])
         except Malformed:
-            raise ValidationError("Drag a box round the object.") from None
+            box = (0, 0, 0, 0)
+        if box[0] >= box[2] or box[1] >= box[3]:
+            raise ValidationError("Drag a box round the object.")
+        return box
 
 
 class RecordingField(forms.ModelChoiceField):

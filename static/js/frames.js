@@ -7,6 +7,9 @@ const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium", timeZone: 
 
 function tell() {
   output.value = slider.ariaValueText = clock.format(slider.value * 1000);
+  const back = new URL(location);
+  back.searchParams.set("at", slider.value);
+  document.getElementById("unmask").search = new URLSearchParams({ at: slider.value, next: back.pathname + back.search });
 }
 
 function show() {

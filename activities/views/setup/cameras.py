@@ -57,8 +57,10 @@ def reanalyse_camera(request: Request, pk: int) -> HttpResponse:
     if not form.is_valid():
         return form_page(request, form, f"Analyse {camera} again", back, submit="Analyse again")
     data = form.cleaned_data
-    reanalyse(camera, data["start"], data["end"], data["setup"], request.user)
-    messages.success(request, "The footage is being analysed again. Corrections by staff stay.")
+    if reanalyse(camera, data["start"], data["end"], data["setup"], request.user):
+        messages.success(request, "The footage is being analysed again. Corrections by staff stay.")
+    else:
+        messages.warning(request, "No footage of that period is kept, so nothing was changed.")
     return redirect(back)
 
 

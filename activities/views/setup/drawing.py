@@ -37,7 +37,8 @@ def editor(request: Request, pk: int) -> HttpResponse:
             error = " ".join(fault.messages)
         else:
             return _saved(request, camera, "Saved the drawing.", changed=saved != setup)
-    page = {"camera": camera, "frames": frames_of(camera), "kinds": LABELS, "error": error}
+    frames = frames_of(camera, request.POST.get("at") or request.GET.get("at"))
+    page = {"camera": camera, "frames": frames, "kinds": LABELS, "error": error}
     return render(request, "setup/editor.html", {"shapes": text, "version": version, **page})
 
 

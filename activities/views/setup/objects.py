@@ -1,7 +1,7 @@
 """Object templates: their photos, boxes dragged on frames, and “Try it”."""
 
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
@@ -105,7 +105,7 @@ def drag_box(request: Request, pk: int) -> HttpResponse:
         else:
             messages.success(request, f"Added a picture of {data['template']}.")
             return redirect(f"{request.path}?template={data['template'].pk}&at={data['at']}")
-    frames = frames_of(camera, _moment(form["at"].value()))
+    frames = frames_of(camera, form["at"].value())
     page = {
         "camera": camera,
         "form": form,
@@ -143,9 +143,3 @@ def _with_footage() -> Any:
 def _chosen(rows: Any, pk: Any) -> Any:
     with suppress(ValueError):
         return rows.filter(pk=pk).first()
-
-
-def _moment(epoch: Any) -> datetime | None:
-    with suppress(ValidationError):
-        return spans.at(CropForm.base_fields["at"].clean(epoch))
-    return None

@@ -56,6 +56,8 @@ class HomeForm(forms.ModelForm):
             self.add_error("night_starts", "The shifts must follow: morning, evening, night.")
         if data["picture_days"] < data["footage_days"]:
             self.add_error("picture_days", "Keep pictures at least as long as footage.")
+        if self.errors:
+            return
         shorter = any(data[days] < self.initial[days] for days in ("footage_days", "picture_days"))
         if shorter and not data["shorten"] and Camera.objects.filter(recordings__gt=0).exists():
             self.fields["shorten"].widget = forms.CheckboxInput()
