@@ -31,6 +31,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Glance",
+            fields=[
+                (
+                    "room",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="facility.room",
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                ("shown", models.JSONField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Absence",
             fields=[
                 (
