@@ -19,7 +19,7 @@ _LAST_FRAME_SECONDS = 0.02  # A chunk includes the frame at its end.
 
 
 class ReelCutter:
-    def __init__(self, camera: Camera, scene: object = None) -> None:
+    def __init__(self, camera: Camera) -> None:
         self._camera, self._maker = camera, FilmMaker()
 
     def see(self, frame: Frame) -> None:

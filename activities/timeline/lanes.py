@@ -7,10 +7,11 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import urlencode
 
 from activities.coverage import Gap, room_gaps
-from activities.models import Event, ObjectSpell, PostureSpell, Presence, Reel
+from activities.models import Coverage, Event, ObjectSpell, PostureSpell, Presence, Reel
 from activities.timeline.axis import Axis, Bar, Lane
 from monitoring import spans
 from monitoring.accounts.models import User
@@ -41,6 +42,7 @@ class Timeline:
     lanes: list[Lane] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
+    seen: list[Span] = field(default_factory=list)
     has_people: bool = False
 
     @property
@@ -95,10 +97,16 @@ def _timeline(axis: Axis, parts: list[tuple[int, Span]], events: QuerySet[Event]
     )
     timeline = Timeline(axis, events=list(shown.select_related("activity_type").order_by("start")))
     spells: dict[str, list[Span]] = defaultdict(list)
+    now = timezone.now()
     for room_id, (start, end) in parts:
         cameras = _cameras(room_id, start, end)
         timeline.strips += _strips(cameras, axis, (start, end))
-        timeline.gaps += room_gaps([room_id], start, end)[room_id]
+        gaps = room_gaps([room_id], start, end)[room_id]
+        timeline.gaps += gaps
+        lacking = [
+            (gap.start, gap.end) for gap in gaps if gap.reason != Coverage.State.NOT_ANALYSED
+        ]
+        timeline.seen += spans.subtract([(start, min(end, now))], lacking)
         for model, kind in ((PostureSpell, "posture"), (Presence, "kind")):
             rows = model.objects.during(start, end).filter(camera__in=cameras)
             for name, first, last in rows.values_list(kind, "start", "end"):

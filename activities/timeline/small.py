@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from activities.coverage import Gap, room_gaps
+from activities.coverage import room_gaps
 from activities.models import Event, Presence
 from activities.timeline.axis import Axis
 from monitoring.spans import Span
@@ -22,12 +22,8 @@ class SmallTimeline:
 
 
 def small_timelines(
-    room_ids: Iterable[int],
-    start: datetime,
-    end: datetime,
-    gaps: dict[int, list[Gap]] | None = None,
+    room_ids: Iterable[int], start: datetime, end: datetime
 ) -> dict[int, SmallTimeline]:
-    """`gaps` saves looking them up again, for a caller that has those of the same time."""
     room_ids, axis = list(room_ids), Axis(start, end)
     spells: dict[tuple[int, str], list[Span]] = defaultdict(list)
     events = (
@@ -42,7 +38,7 @@ def small_timelines(
     )
     for room, first, last in in_bed.values_list("camera__room", "start", "end"):
         spells[room, Presence.Kind.IN_BED].append((first, last))
-    gaps, now = gaps or room_gaps(room_ids, start, end), axis.now
+    gaps, now = room_gaps(room_ids, start, end), axis.now
     return {
         room: SmallTimeline(
             in_bed=axis.path(spells[room, Presence.Kind.IN_BED], least=0.4),

@@ -1,6 +1,8 @@
 """Timelines, and an activity's page."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
@@ -29,9 +31,9 @@ def room_timeline(request: Request, pk: int) -> HttpResponse:
         "stays": Stay.objects.during(*zoom.span).filter(room=room).select_related("resident"),
         "cameras": room.cameras.filter(active=True),
     }
-    timeline = timelines.room_timeline(room, *zoom.span)
+    build = partial(timelines.room_timeline, room)
     return render(
-        request, "timeline/room.html", context | _shown(request, zoom, timeline, room.events.all())
+        request, "timeline/room.html", context | _shown(request, zoom, build, room.events.all())
     )
 
 
@@ -48,11 +50,9 @@ def resident_timeline(request: Request, pk: int) -> HttpResponse:
         .exclude(resident=resident)
     )
     context = {"resident": resident, "stays": own, "is_shared": sharing.exists()}
-    timeline = timelines.resident_timeline(resident, user, *zoom.span)
+    build = partial(timelines.resident_timeline, resident, user)
     events = Event.objects.visible_to(user).filter(resident=resident)
-    return render(
-        request, "timeline/resident.html", context | _shown(request, zoom, timeline, events)
-    )
+    return render(request, "timeline/resident.html", context | _shown(request, zoom, build, events))
 
 
 def activity(request: Request, pk: int) -> HttpResponse:
@@ -78,14 +78,18 @@ def _zoom(request: Request) -> Zoom:
 
 
 def _shown(
-    request: Request, zoom: Zoom, timeline: timelines.Timeline, events: QuerySet[Event]
+    request: Request, zoom: Zoom, build: Callable[..., timelines.Timeline], events: QuerySet[Event]
 ) -> dict[str, object]:
-    if timeline.events and zoom.level == "day" and "at" not in request.GET:
-        zoom = replace(
-            zoom, focus=max(timeline.events[-1].start, zoom.span[0])
-        )  # Somewhere worth zooming to.
-    nearest = None
+    timeline, nearest = build(*zoom.span), None
+    gaps = timeline.gaps
     if timeline.is_empty:
         earlier = events.filter(end__lt=zoom.span[0]).order_by("end").last()
         nearest = earlier or events.filter(end__gte=zoom.span[1]).order_by("end").first()
-    return {"zoom": zoom, "timeline": timeline, "nearest": nearest}
+    elif zoom.level == "day" and "at" not in request.GET:
+        known = timeline.seen + [(event.start, event.end) for event in timeline.events]
+        if known:
+            # The last event is somewhere worth zooming to.
+            zoom = replace(zoom, focus=max(known[-1][0], zoom.span[0]))
+        if known and "zoom" not in request.GET and (zoom := zoom.fit(known)).fitted:
+            timeline = build(*zoom.span)
+    return {"zoom": zoom, "timeline": timeline, "gaps": gaps, "nearest": nearest}

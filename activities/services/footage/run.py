@@ -50,7 +50,7 @@ class Run:
         return Analyser(self.scene, saved).take(final=True)
 
     def _start(self, state: bytes | None) -> None:
-        self.cutter = ReelCutter(self.camera, self.scene)
+        self.cutter = ReelCutter(self.camera)
         self.analyser = Analyser(self.scene, state, self.cutter.see)
 
     def _refresh_scene(self) -> None:
