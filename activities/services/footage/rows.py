@@ -67,20 +67,19 @@ def replace(
         table.objects.bulk_create(row for row, _ in rows if isinstance(row, table))  # type: ignore[misc]
     stories = [(row, steps) for row, steps in rows if isinstance(row, Detection)]
     superseded = Detection.objects.filter(**old)
-    former = set(superseded.values_list("event", flat=True))
-    if not (former or stories):
+    replaced = list(superseded)
+    if not (replaced or stories):
         return
     events.lock_room(camera.room_id)
     superseded.delete()
     for detection, _ in stories:
         detection.setup = setup
-    events.attach(camera, [detection for detection, _ in stories], pages)
+    events.attach(camera, [detection for detection, _ in stories], replaced, pages)
     FrameIndex.objects.bulk_create(
         FrameIndex(detection=detection, time=at(step.time), action=step.action, name=step.name)
         for detection, steps in stories
         for step in steps
     )
-    events.settle(former - {detection.event_id for detection, _ in stories})
 
 
 def cut(camera: Camera, time: datetime) -> None:

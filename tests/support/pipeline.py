@@ -1,0 +1,66 @@
+"""Sends real files through intake and the workers' code, and reads back what was stored."""
+
+from datetime import timedelta
+from itertools import groupby
+
+import av
+import pytest
+
+from activities.coverage import room_gaps
+from activities.models import Event, Recording
+from activities.services.footage.intake import take_file
+from monitoring.facility.scene_files import import_scene
+from tests.support.ward import local
+
+NINE = local("2026-03-03 09:00")
+
+
+def after(seconds, start=NINE):
+    return start + timedelta(seconds=seconds)
+
+
+def set_up(camera, scene_file):
+    folder = scene_file.parent
+    paths = [scene_file, *folder.glob("objects/*")]
+    return import_scene(camera, {str(p.relative_to(folder)): p.read_bytes() for p in paths}, None)
+
+
+def cut(source, target, start=0, end=1e9):
+    """Copy the packets from one keyframe's offset to another's, as a recorder would cut them."""
+    with av.open(str(source)) as whole, av.open(str(target), "w") as part:
+        stream, zero = part.add_stream_from_template(whole.streams.video[0]), None
+        packets = (packet for packet in whole.demux(video=0) if packet.size)
+        for inside, group in groupby(packets, lambda p: start <= p.pts * p.time_base < end):
+            for packet in group if inside else ():
+                zero = packet.pts if zero is None else zero
+                packet.pts, packet.dts, packet.stream = packet.pts - zero, packet.dts - zero, stream
+                part.mux(packet)
+    return target
+
+
+def upload(camera, path, start=NINE, source=Recording.Source.UPLOAD, name=None):
+    return take_file(camera, path, name or path.name, source, start=start)
+
+
+def events(zero=NINE):
+    """Each event's name, start and end, in seconds."""
+    return [
+        (
+            event.activity_type.name if event.activity_type else event.kind,
+            (event.start - zero).total_seconds(),
+            (event.end - zero).total_seconds(),
+        )
+        for event in Event.objects.order_by("start", "kind")
+    ]
+
+
+def about(rows, seconds=1.5):
+    return [(name, *(pytest.approx(time, abs=seconds) for time in times)) for name, *times in rows]
+
+
+def gaps(room, start, end):
+    found = room_gaps([room.pk], start, end)[room.pk]
+    return [
+        (gap.reason, (gap.start - start).total_seconds(), (gap.end - start).total_seconds())
+        for gap in found
+    ]
