@@ -31,14 +31,17 @@ def without_consent(
     """For each room, the times when any of its residents had not consented."""
     lacking: dict[int, list[Span]] = defaultdict(list)
     stays = Stay.objects.during(start, end).filter(room__in=room_ids)
-    for stay in stays.prefetch_related("consents"):
-        given = [
-            (consent.start, consent.end or end)
-            for consent in stay.consents.all()
-            if consent.clear_viewing or not to_clear_viewing
-        ]
-        stayed = spans.clip([(stay.start, stay.end or end)], start, end)
-        lacking[stay.room_id] = spans.merge(lacking[stay.room_id] + spans.subtract(stayed, given))
+    given: dict[tuple[int, int, datetime, datetime], list[Span]] = {}
+    consents = ("consents__start", "consents__end", "consents__clear_viewing")
+    for pk, room, moved_in, moved_out, first, last, to_clear in stays.values_list(
+        "pk", "room", "start", "end", *consents
+    ):
+        of_stay = given.setdefault((pk, room, moved_in, moved_out or end), [])
+        if first and (to_clear or not to_clear_viewing):
+            of_stay.append((first, last or end))
+    for (_, room, moved_in, moved_out), of_stay in given.items():
+        stayed = spans.clip([(moved_in, moved_out)], start, end)
+        lacking[room] = spans.merge(lacking[room] + spans.subtract(stayed, of_stay))
     return lacking
 
 
