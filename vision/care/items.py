@@ -8,12 +8,13 @@ import numpy as np
 
 from vision.care.masks import Rect, bounds, edginess, grow, same_edges, window
 from vision.care.surface import gain_between, relit
+from vision.findings import ObjectSpell
 from vision.geometry import Box
 
 RIM_PIXELS = 2  # Around the mask, for its shadow and for what the mask missed.
 
 
-@dataclass
+@dataclass(eq=False)
 class Item:
     name: str
     score: float
@@ -23,7 +24,8 @@ class Item:
     shape: np.ndarray
     look: np.ndarray
     under: np.ndarray
-    recognised_at: float | None = None  # Masked pictures show it as it was in this frame.
+    glimpsed: bool = False  # Seen only beside someone, so its outline may be incomplete.
+    hidden_since: float | None = None  # Set when what hides it has come to stay.
 
     @classmethod
     def cut(
@@ -50,16 +52,28 @@ class Item:
         mask[window(self.rect)] = self.shape
         return mask
 
-    def likeness(self, picture: np.ndarray) -> float:
-        return same_edges(self.look, picture[window(self.rect)], self.shape)
+    def likeness(self, picture: np.ndarray, apart_from: np.ndarray | None = None) -> float:
+        shape = self.shape
+        if apart_from is not None:
+            shape = shape & (1 - apart_from[window(self.rect)])
+        return same_edges(self.look, picture[window(self.rect)], shape)
 
     def share_in(self, mask: np.ndarray) -> float:
         """How much of it lies in a mask. Edges count most: plain parts may match the table."""
         weights = edginess(self.look) * self.shape
         return float((weights * mask[window(self.rect)]).sum() / (weights.sum() + 1e-6))
 
-    def erase(self, picture: np.ndarray) -> None:
-        """Paint over it with what lay under it, in the picture's light."""
-        part, rim = picture[window(self.rect)], grow(self.shape, RIM_PIXELS)
-        under = relit(self.under, gain_between(self.under, part, 1 - rim))
-        np.copyto(part, under, where=rim[..., None] > 0)
+    def remember(self, picture: np.ndarray) -> None:
+        self.look = picture[window(self.rect)].copy()
+
+    def erase(self, picture: np.ndarray, lit_like: np.ndarray) -> None:
+        """Paint over it with what lay under it, in the light that surrounds it in `lit_like`."""
+        rim = grow(self.shape, RIM_PIXELS)
+        gain = gain_between(self.under, lit_like[window(self.rect)], 1 - rim)
+        np.copyto(picture[window(self.rect)], relit(self.under, gain), where=rim[..., None] > 0)
+
+    def spell(self, end: float, open: bool = False) -> ObjectSpell:
+        end = max(end, self.start)
+        return ObjectSpell(
+            name=self.name, start=self.start, end=end, box=self.box, score=self.score, open=open
+        )

@@ -1,24 +1,44 @@
-"""Keeps the list of what is on the table. An object is there, gone, or hidden and so not gone."""
+"""Decides when to look at the table closely: once a change has settled, and seldom otherwise."""
 
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 import numpy as np
 
+from vision.care.closeup import CloseUp
+from vision.care.inventory import Inventory
 from vision.care.items import Item
-from vision.care.masks import blobs, bounds, edginess, grow, share
+from vision.care.masks import blobs, grow, share
 from vision.care.recogniser import Recogniser
-from vision.care.surface import Surface, difference
+from vision.care.review import Review, Verdict
+from vision.care.surface import TICKS_PER_SECOND, Surface
 from vision.care.view import DETAIL, LEAST_OBJECT_PIXELS, View
 from vision.findings import Findings, ObjectSpell, Step
 from vision.geometry import Outline
 from vision.video.frame import Frame
 
+# How long a change must be still before each kind of look.
+CLEAR_SECONDS = 0.7
+BESIDE_SECONDS = 2.2
+SEARCH_SECONDS = 5
+APART_SECONDS = 6  # Someone is in view, but not near the change.
+FURNITURE_SECONDS = 20  # After this it is part of the room, whatever it is.
+COVERED_MULTIPLE = 3  # The waits grow where a person is thought to be.
+LONGEST_SEARCH_PAUSE = 60
+LONGEST_DOUBT_SECONDS = 120
+GLANCE_SECONDS = 0.75
+DARK = 24
+PERSON_SHARE = 0.03  # Of the view.
+
 
 @dataclass
 class TableState:
     surface: Surface | None = None
-    items: list[Item] = field(default_factory=list)
+    inventory: Inventory = field(default_factory=Inventory)
     time: float = 0.0
+    glanced: float = 0.0  # The last look beside someone.
+    searched: float = 0.0
+    search_pause: float = SEARCH_SECONDS
 
 
 class Table:
@@ -28,59 +48,145 @@ class Table:
         self._outline, self._recogniser = outline, recogniser
         self._state, self._found = state, found
         self._view: View | None = None
-        self.restless = False
+
+    @property
+    def restless(self) -> bool:
+        surface = self._state.surface
+        if surface is None:
+            return False
+        unsettled = surface.changed & (1 - surface.still_for(BESIDE_SECONDS))
+        return np.count_nonzero(unsettled) >= LEAST_OBJECT_PIXELS
 
     @property
     def decided_until(self) -> float:
-        return self._state.time - 5
+        """A change that has not been explained yet may turn out to be a handling."""
+        surface = self._state.surface
+        doubt = int(surface.changed_ticks.max()) / TICKS_PER_SECOND if surface else 0
+        return self._state.time - min(doubt, LONGEST_DOUBT_SECONDS)
 
     def see(self, frame: Frame, cover: np.ndarray) -> list[Step]:
+        """Returns the handlings that this frame reveals, which may have happened earlier."""
         state = self._state
         view = self._view = self._view or View(self._outline, frame.small.shape)
-        state.time, picture = frame.time, view.picture(frame)
-        surface = state.surface = state.surface or Surface.of(frame.time, picture)
+        picture = view.picture(frame)
+        if picture[::8, ::8].max() < DARK:
+            self.forget()
+            state.time = frame.time
+            return []
+        state.time = frame.time
+
+        @cache
+        def detail() -> np.ndarray:
+            return view.picture(frame, DETAIL)
+
+        def close_up(displaced: list[Item]) -> CloseUp:
+            shifted = [item.name for item in displaced]
+            leanings = partial(state.inventory.expectation.leanings, frame.time, shifted)
+            return CloseUp(detail(), self._recogniser, leanings)
+
+        if state.surface is None or state.surface.rest.shape != picture.shape:
+            self.forget()
+            state.surface = Surface.of(frame.time, picture)
+            state.glanced = state.searched = frame.time
+            present = [s for s in close_up([]).search(view.surroundings) if view.holds(s.mask)]
+            state.inventory.begin(frame.time, present, view, picture)
+            return []
+        surface = state.surface
         picture = surface.see(frame.time, picture)
-        intruders, steps = surface.intruders(), []
-        for blob in blobs(surface.changed, LEAST_OBJECT_PIXELS):
-            if share(blob, intruders) > 0.1 or share(blob, surface.still_for(0.8)) < 0.9:
-                continue
-            when, before = surface.moment_of_change(blob), surface.rest.copy()
-            for item in [item for item in state.items if item.share_in(grow(blob)) > 0.5]:
-                item.erase(before)
-                self._close(item, when)
-                steps.append(Step(time=when, action="taken", name=item.name))
-            for mask in blobs(difference(before, picture, 0) & grow(blob), LEAST_OBJECT_PIXELS):
-                edges = [edginess(image)[mask > 0].mean() for image in (before, picture)]
-                if view.holds(mask) and edges[1] > 1.5 * edges[0]:
-                    name, score = self._recogniser.name(view.picture(frame, DETAIL), mask)
-                    box = view.in_frame(bounds(mask))
-                    state.items.append(Item.cut(name, score, when, box, mask, picture, before))
-                    state.items[-1].recognised_at = frame.time
-                    steps.append(Step(time=when, action="put_down", name=name))
-            surface.accept(picture, grow(blob, 2))
-        surface.follow_light(picture, intruders)
+        steps: list[Step] = []
+        people, patience = surface.changed, CLEAR_SECONDS
+        if people.any():
+            cover = view.cut(cover)
+            people = surface.intruders(cover)
+            # Parts of a person who is much like the table seem to stand alone, for a while.
+            stirring = np.count_nonzero(people | (surface.changed & (1 - surface.still_for(0.5))))
+            patience = APART_SECONDS if stirring > PERSON_SHARE * people.size else CLEAR_SECONDS
+            review = Review(view, surface, state.inventory.items, picture, people, close_up)
+            steps = self._look(review, cover, patience) + self._glance(review, cover)
+        if not people.any():
+            state.search_pause = SEARCH_SECONDS
+        surface.follow_light(picture, people, 2 * patience)
+        self._found.objects += state.inventory.give_up_on_hidden(frame.time)
         return sorted(steps, key=lambda step: step.time)
 
     def open_spells(self) -> list[ObjectSpell]:
-        return [_spell(item, self._state.time, open=True) for item in self._state.items]
+        return [item.spell(self._state.time, open=True) for item in self._state.inventory.items]
 
     def forget(self) -> None:
-        for item in list(self._state.items):
-            self._close(item, self._state.time)
+        """End every spell at the last frame seen. The next frame starts afresh."""
+        self._found.objects += self._state.inventory.clear(self._state.time)
         self._state.surface = None
 
-    def _close(self, item: Item, end: float) -> None:
-        self._state.items = [other for other in self._state.items if other is not item]
-        self._found.objects.append(_spell(item, end, open=False))
+    @property
+    def _glance_is_due(self) -> bool:
+        return self._state.time - self._state.glanced >= GLANCE_SECONDS
 
+    def _look(self, review: Review, cover: np.ndarray, patience: float) -> list[Step]:
+        """Decide on the changes that stand clear of people, and on those that never go away."""
+        surface, steps = review.surface, []
+        settled = surface.changed & surface.still_for(CLEAR_SECONDS)
+        if not settled.any():
+            return []
+        clear, furniture = np.zeros_like(cover), np.zeros_like(cover)
+        if (settled & review.people).any() and self._glance_is_due:
+            newly_begun = self._state.time - self._state.inventory.since < FURNITURE_SECONDS
+            calm = 1 if newly_begun else SEARCH_SECONDS
+            clear = surface.revealed(review.picture, calm, APART_SECONDS)
+            for item in review.items:  # They are judged on their own, once this is learned.
+                clear = clear & (1 - grow(item.mask(clear), 3))
+        # Grown, so that the fragments of a faint object are judged together.
+        for around in blobs(grow(surface.changed & (1 - review.people), 4), 0):
+            if surface.seconds_still(around) >= patience and not (around & review.people).any():
+                clear |= around & surface.changed
+        if (review.people & surface.still_for(FURNITURE_SECONDS)).any():
+            for around in blobs(grow(surface.changed, 2), 0):
+                multiple = COVERED_MULTIPLE if share(around, cover) > 0.3 else 1
+                if surface.seconds_still(around) >= FURNITURE_SECONDS * multiple:
+                    furniture |= around & surface.changed & (1 - clear)
+        if clear.any():
+            if np.count_nonzero(clear) >= LEAST_OBJECT_PIXELS / 2:
+                steps += self._record(review, review.in_clear_view(clear), for_good=True)
+            # With its surroundings, or the seam through a shadow would count as a change.
+            others = grow((surface.changed | review.people) & (1 - clear), 5)
+            around = surface.still_for(CLEAR_SECONDS) & (1 - others) & grow(clear, 20)
+            surface.accept(review.picture, grow(clear, 2) | around)
+        if furniture.any():
+            verdict = review.beside_someone(furniture, furniture, search=False)
+            steps += self._record(review, verdict, for_good=True)
+            surface.accept(review.picture, grow(furniture, 2))
+        return steps
 
-def _spell(item: Item, end: float, open: bool) -> ObjectSpell:
-    return ObjectSpell(
-        name=item.name,
-        start=item.start,
-        end=end,
-        box=item.box,
-        score=item.score,
-        open=open,
-        recognised_at=item.recognised_at,
-    )
+    def _glance(self, review: Review, cover: np.ndarray) -> list[Step]:
+        """Look beside someone who stays, whenever something there has newly come to rest."""
+        state, surface, table = self._state, review.surface, review.view.surroundings
+        if not self._glance_is_due:
+            return []
+        fresh = surface.settled_within(BESIDE_SECONDS, state.glanced) & table
+        search = False
+        if state.time - state.searched >= state.search_pause:
+            plain = surface.settled_within(SEARCH_SECONDS, state.searched) & (1 - cover)
+            covered = surface.settled_within(SEARCH_SECONDS * COVERED_MULTIPLE, state.searched)
+            search = bool(blobs((plain | covered & cover) & table, 4 * LEAST_OBJECT_PIXELS))
+        state.glanced = state.time
+        if not search and np.count_nonzero(fresh) < LEAST_OBJECT_PIXELS / 2:
+            return []
+        area = surface.changed & surface.still_for(BESIDE_SECONDS)
+        if search:
+            state.searched = state.time
+            state.search_pause = min(2 * state.search_pause, LONGEST_SEARCH_PAUSE)
+        return self._record(review, review.beside_someone(area, fresh, search), for_good=False)
+
+    def _record(self, review: Review, verdict: Verdict, for_good: bool) -> list[Step]:
+        inventory, surface = self._state.inventory, review.surface
+        missed = []
+        if verdict.vacated:
+            earlier = CloseUp(surface.rest, self._recogniser)
+            places = [place for place in verdict.vacated if share(place, surface.original) > 0.7]
+            missed = [seen for seen in map(earlier.name, places) if seen.match.known]
+        if for_good:
+            for item in verdict.hidden:
+                if item.hidden_since is None:
+                    item.hidden_since = surface.moment_of_change(item.mask(review.picture))
+        spells, steps = inventory.update(verdict, missed, review)
+        self._found.objects += spells
+        return steps
