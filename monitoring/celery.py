@@ -20,6 +20,7 @@ PERIODIC = {
     "monitoring.tasks.purge_broker": 60,
     "activities.tasks.alerts.tend_alerts": 2,
     "activities.tasks.alerts.check_causes": 10,
+    "activities.tasks.alerts.renew_board": 15,
     "activities.tasks.footage.sweep_jobs": 5,
     "activities.tasks.footage.tidy_footage": 60,
 }

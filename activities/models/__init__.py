@@ -9,6 +9,7 @@ from activities.models.detections import (
     Presence,
 )
 from activities.models.events import Correction, Event, FallReview
+from activities.models.glances import Glance
 from activities.models.holds import FallRelease, Hold
 from activities.models.jobs import Checkpoint, Job, Reanalysis, Stretch, Withheld
 from activities.models.object_trials import ObjectTrial
@@ -34,6 +35,7 @@ __all__ = [
     "FallRelease",
     "FallReview",
     "FrameIndex",
+    "Glance",
     "Hold",
     "Interaction",
     "Job",

@@ -107,10 +107,10 @@ def raise_test(request: Request, pk: int) -> HttpResponse:
 
 def _witness(request: Request) -> str:
     """At an idle board, whoever tapped need not be who signed it in."""
-    return "At an unattended board." if getattr(request, "idle", False) else ""
+    return "At an unattended board." if request.idle else ""
 
 
 def _answered(request: Request, alert: Alert) -> HttpResponse:
     if request.htmx:
         return HttpResponse(status=204)
-    return redirect("board" if getattr(request, "idle", False) else alert)
+    return redirect("board" if request.idle else alert)

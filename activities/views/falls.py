@@ -12,6 +12,7 @@ from django.utils import timezone
 from activities.models import Event, FallReview
 from activities.services import corrections
 from activities.services.falls import enter_missed_fall, review_fall
+from activities.timeline import room_timeline
 from activities.ward import falls
 from activities.ward.fall_forms import MissedFallForm, ReviewForm
 from monitoring.accounts import log
@@ -55,7 +56,10 @@ def fall_page(request: Request, pk: int) -> HttpResponse:
         return redirect(fall)
     summary = f"{fall.title}, {fall.room}, {moment(fall.start)}"
     log.record(request.user, log.Action.VIEW, summary, unit_id=fall.room.unit_id)
+    opening = fall.start - falls.MINUTES_BEFORE
+    closing = min(fall.end, fall.start + 2 * falls.MINUTES_BEFORE) + AFTERWARDS
     context = {
+        "timeline": room_timeline(fall.room, opening, closing),
         "event": fall,
         "fall": fall,
         "form": form,

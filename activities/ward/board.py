@@ -1,139 +1,112 @@
-"""Each room's state at a glance, in a fixed number of queries."""
+"""The board below its alerts: each room's glance, with the falls of this very moment over it."""
 
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Any
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
 from django.urls import reverse
-from django.utils import timezone
 
-from activities.models import Alert, Event, Presence
-from activities.ward import cameras as health
-from activities.ward.residents import current_stays
-from monitoring.facility.models import Camera, Room
-from monitoring.facility.pauses import with_pauses
-from monitoring.formatting import clock
+from activities.models import Alert, AlertChannel, Event
+from activities.services.alerts.raising import LONGEST_FALL
+from activities.ward import glances
+from activities.ward.cards import CURRENT
+from activities.ward.falls import all_falls, awaiting_review
+from activities.ward.glances import Shown
+from activities.ward.needs import Need
+from monitoring.accounts.models import User
+from monitoring.facility.models import Room, Unit
+from monitoring.formatting import moment
 
-DAY = timedelta(days=1)
-RECENT = timedelta(minutes=30)
-CURRENT = timedelta(minutes=2)
-TOGETHER = timedelta(seconds=5)
-PRESENCES = (  # The first that holds names the room's state.
-    (Presence.Kind.VISIT, "good"),
-    (Presence.Kind.OUT_OF_BED, "info"),
-    (Presence.Kind.IN_BED, "neutral"),
-    (Presence.Kind.OUT_OF_SIGHT, "neutral"),
-)
+TOPICS = {
+    "fall": ("Falls to review", "bad"),
+    "channel": ("Alert channels failing", "bad"),
+    "not_seen": ("Care not seen", "warn"),
+    "visit": ("Long since a visit", "warn"),
+    "camera": ("Cameras that cannot see", "warn"),
+    "consent": ("No consent", "warn"),
+    "could_not_see": ("Care that cameras could not see", "neutral"),
+    "zone": ("Rest zones to confirm", "info"),
+}
+FOR_SUPERVISORS = ("channel", "zone")
+UNFOLDED = 4
+MOST_FALLS = 20
+
+
+class Line(NamedTuple):
+    place: str
+    text: str
+    link: str
+    rank: float = 0
 
 
 @dataclass
-class Card:
-    room: Room
-    link: str
-    stays: list[Any] = field(default_factory=list)
-    cameras: list[Any] = field(default_factory=list)
-    faults: list[health.Fault] = field(default_factory=list)
-    presences: dict[str, datetime] = field(default_factory=dict)  # When each kind was last seen.
-    refused: set[str] = field(default_factory=set)
-    down: str = ""  # The kind of an open fall.
-    last_visit: datetime | None = None
-    timeline: Any = None
-    state: str = ""
-    tone: str = ""
-    note: str = ""
-
-    @property
-    def residents(self) -> list[tuple[str, str]]:
-        return [
-            (
-                f"{stay.resident}{' (away)' * stay.away}",
-                reverse("resident-timeline", args=[stay.resident_id]),
-            )
-            for stay in self.stays
-        ]
-
-    @property
-    def is_watched(self) -> bool:
-        """A fall here now would be seen and raise an alert."""
-        watching = sum(camera.source in health.WATCHING for camera in self.cameras)
-        return watching > len(self.faults) and not self.refused
+class Group:
+    title: str
+    tone: str
+    count: int
+    first: list[Line]
+    rest: list[Line]
 
 
-def room_cards(rooms: QuerySet[Room], now: datetime) -> dict[int, Card]:
-    ordered = (
-        with_pauses(rooms).select_related("unit").order_by("unit__name", *Room._meta.ordering or ())
-    )
-    cards = {room.pk: Card(room, reverse("room-timeline", args=[room.pk])) for room in ordered}
-    ids = list(cards)
-    for stay in current_stays(now).filter(room__in=ids).select_related("resident").order_by("bed"):
-        cards[stay.room_id].stays.append(stay)
-    cameras = Camera.objects.filter(room__in=ids, active=True)
-    _add_cameras(cards, cameras, now)
-    _add_sightings(cards, cameras, now)
-    for card in cards.values():
-        card.state, card.tone = _state(card, now)
-        card.note = _note(card, now)
-    return cards
-
-
-def _add_cameras(cards: dict[int, Card], cameras: QuerySet[Camera], now: datetime) -> None:
-    visits = Presence.objects.filter(
-        camera=OuterRef("pk"), kind=Presence.Kind.VISIT, end__gt=now - DAY
-    ).order_by("-end")
-    visited = cameras.annotate(last_visit=Subquery(visits.values("end")[:1]))
-    for camera in visited.values_list("room", "source", "created_at", "last_visit", named=True):
-        card = cards[camera.room]
-        card.cameras.append(camera)
-        card.last_visit = max(filter(None, (card.last_visit, camera.last_visit)), default=None)
-    refusals = health.recent_refusals(list(cards), now)
-    for room_id, card in cards.items():
-        card.refused = health.refused_now(refusals[room_id], now)
-    for fault in health.faults(cameras, refusals, now):
-        cards[fault.camera.room_id].faults.append(fault)
-
-
-def _add_sightings(cards: dict[int, Card], cameras: QuerySet[Camera], now: datetime) -> None:
-    recent = Presence.objects.filter(camera__in=cameras, end__gt=now - RECENT, start__lte=now)
-    for room, kind, end in recent.order_by("end").values_list("camera__room", "kind", "end"):
-        cards[room].presences[kind] = end
+def rooms_of(units: list[Unit], now: datetime) -> dict[int, Shown]:
+    names = {unit.pk: unit.name for unit in units}
+    unit_of = dict(Room.objects.filter(unit__in=units).values_list("pk", "unit"))
+    found = glances.current(unit_of, now)
+    rooms = {
+        room: found[room] | {"unit": names[unit_of[room]], "down": False}
+        for room in unit_of
+        if room in found
+    }
     # A fall does not end because its camera went blind. An upload that stops on one is history.
     down = Event.objects.filter(
-        kind__in=Alert.ON_THE_FLOOR, start__gt=now - 7 * DAY, open=True, pages=True
+        kind__in=Alert.ON_THE_FLOOR, start__gt=now - LONGEST_FALL, open=True, pages=True
     ).exclude(state=Event.State.REJECTED)
     for room, kind, end, reviewed in down.order_by("-kind").values_list(
         "room", "kind", "end", "review"
     ):
-        if room in cards and (not reviewed or now - end < CURRENT):
-            cards[room].down = kind
+        if room in rooms and (not reviewed or now - end < CURRENT):
+            state = "On the floor" if kind == Event.Kind.FALL else "Lost from view"
+            rooms[room] |= {"state": state, "tone": "bad", "down": True}
+    return dict(sorted(rooms.items(), key=lambda room: room[1]["unit"]))
 
 
-def _state(card: Card, now: datetime) -> tuple[str, str]:
-    if card.down:
-        return "On the floor" if card.down == Event.Kind.FALL else "Lost from view", "bad"
-    if card.refused:
-        return "Privacy pause" if "paused" in card.refused else "No consent", "warn"
-    if card.faults and not card.is_watched:
-        return card.faults[0].kind.label, "warn"
-    if not card.cameras:
-        return "No camera", "neutral"
-    if not card.is_watched:
-        return "Uploads only", "neutral"
-    latest = max(card.presences.values(), default=now)
-    for kind, tone in PRESENCES:
-        if kind in card.presences and latest - card.presences[kind] <= TOGETHER:
-            return (
-                f"{kind.label} at {clock(latest)}" if now - latest > CURRENT else kind.label,
-                tone,
-            )
-    return "Waiting for footage", "neutral"
+def needs_of(rooms: dict[int, Shown], user: User, *, named: bool) -> list[Group]:
+    several_units = len({room["unit"] for room in rooms.values()}) > 1
+    places = {
+        pk: f"{room['name']}, {room['unit']}" if several_units else room["name"]
+        for pk, room in rooms.items()
+    }
+    lines: dict[str, list[Line]] = defaultdict(list)
+    for pk, room in rooms.items():
+        for need in map(Need._make, room["needs"]):
+            text = f"{need.private} {need.text}".strip() if named else need.text
+            lines[need.topic].append(Line(places[pk], text, need.link, need.rank))
+    lines["fall"], falls = _falls(places)
+    lines["channel"] = _failing_channels(user)
+    groups = []
+    for topic, (title, tone) in TOPICS.items():
+        if lines[topic] and (user.is_supervisor or topic not in FOR_SUPERVISORS):
+            listed = sorted(lines[topic], key=lambda line: -line.rank)
+            count = falls if topic == "fall" else len(listed)
+            groups.append(Group(title, tone, count, listed[:UNFOLDED], listed[UNFOLDED:]))
+    return groups
 
 
-def _note(card: Card, now: datetime) -> str:
-    notes = [] if card.is_watched else ["No fall alerts."]
-    if card.last_visit:
-        day = " yesterday" * (timezone.localdate(card.last_visit) < timezone.localdate(now))
-        notes.append(f"Last visit seen {clock(card.last_visit)}{day}.")
-    elif card.is_watched:
-        notes.append("No visit seen in the last day.")
-    return " ".join(notes)
+def _falls(places: dict[int, str]) -> tuple[list[Line], int]:
+    # By kind alone, so that every database uses that index rather than read each room's year.
+    waiting = awaiting_review(all_falls()).order_by("-start")
+    here = [row for row in waiting.values_list("room", "pk", "kind", "start") if row[0] in places]
+    lines = [
+        Line(places[room], f"{Event.Kind(kind).label}, {moment(start)}", reverse("fall", args=[pk]))
+        for room, pk, kind, start in here[:MOST_FALLS]
+    ]
+    if len(here) > MOST_FALLS:
+        lines.append(Line("Older", "All that await review", f"{reverse('falls')}?show=waiting"))
+    return lines, len(here)
+
+
+def _failing_channels(user: User) -> list[Line]:
+    link = reverse("alert-channels" if user.is_admin else "alerts")
+    failing = AlertChannel.objects.filter(active=True).exclude(problem="")
+    return [Line(name, problem, link) for name, problem in failing.values_list("name", "problem")]

@@ -1,163 +1,90 @@
-"""The board's exceptions: what someone should look at, short of an alert."""
+"""A room's exceptions: what someone should look at, short of an alert."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db.models import Count
 from django.urls import reverse
-from django.utils import timezone
 
-from activities.models import AlertChannel, Event
 from activities.plans import DueItem, DueState, due_items
-from activities.ward.board import DAY, Card
-from activities.ward.falls import all_falls, awaiting_review
-from monitoring.accounts.models import User
-from monitoring.facility.models import Zone
+from activities.ward.cards import DAY, Card, clock_since
+from monitoring.facility.models import Room, Zone
 from monitoring.formatting import clock, duration, moment
 
 LONG_WITHOUT_A_VISIT = timedelta(hours=4)  # Unless the plan says otherwise.
-SHOWN = 4
-MOST_FALLS = 20
+MINUTE = timedelta(minutes=1)
 
 
 class Need(NamedTuple):
-    place: object
+    topic: str
     text: str
     link: str
+    rank: float = 0  # The highest comes first.
+    private: str = ""  # Who and what care. An idle screen leaves it out: it may be in a corridor.
 
 
-@dataclass
-class Group:
-    title: str
-    tone: str
-    needs: list[Need]
-    count: int = 0
-
-    def __post_init__(self) -> None:
-        self.count = self.count or len(self.needs)
-        self.first, self.rest = self.needs[:SHOWN], self.needs[SHOWN:]
+Found = Iterator[tuple[int, Need]]
 
 
-def needs(cards: dict[int, Card], user: User, now: datetime, *, named: bool) -> list[Group]:
-    """Unless `named`, it says nothing of who or what care: the screen may be in a corridor."""
+def room_needs(cards: dict[int, Card], now: datetime) -> dict[int, list[Need]]:
     residents = [stay.resident_id for card in cards.values() for stay in card.stays]
-    items = [item for item in due_items(residents, now - DAY, now) if item.room_id in cards]
-    groups = [
-        _falls(cards),
-        Group("Care not seen", "warn", _care(cards, items, DueState.NOT_SEEN, now, named)),
-        Group("Long since a visit", "warn", _unvisited(cards, items, now)),
-        Group("Cameras that cannot see", "warn", _faults(cards, user)),
-        Group("No consent", "warn", _unconsented(cards)),
-        Group(
-            "Care that cameras could not see",
-            "neutral",
-            _care(cards, items, DueState.COULD_NOT_SEE, now, named),
-        ),
-    ]
-    if user.is_supervisor:
-        groups.append(Group("Rest zones to confirm", "info", _zones(cards)))
-        groups.append(Group("Alert channels failing", "bad", _channels(user)))
-    return [group for group in groups if group.needs]
+    items = due_items(residents, now - DAY, now)
+    needs: dict[int, list[Need]] = defaultdict(list)
+    for found in (_care(cards, items, now), _unvisited(cards, items, now), _set_up(cards)):
+        for room, need in found:
+            needs[room].append(need)
+    return needs
 
 
-def _falls(cards: dict[int, Card]) -> Group:
-    # By kind alone, so that every database uses that index rather than read each room's year.
-    waiting = (
-        awaiting_review(all_falls()).order_by("-start").values_list("pk", "room", "kind", "start")
-    )
-    here = [row for row in waiting if row[1] in cards]
-    listed = [
-        Need(
-            cards[room].room,
-            f"{Event.Kind(kind).label}, {moment(start)}",
-            reverse("fall", args=[pk]),
-        )
-        for pk, room, kind, start in here[:MOST_FALLS]
-    ]
-    if len(here) > MOST_FALLS:
-        listed.append(Need("Older", "All that await review", f"{reverse('falls')}?show=waiting"))
-    return Group("Falls to review", "bad", listed, len(here))
-
-
-def _care(
-    cards: dict[int, Card], items: list[DueItem], state: DueState, now: datetime, named: bool
-) -> list[Need]:
-    """One line for each resident, the most recently due first."""
-    by_resident: dict[int, list[DueItem]] = defaultdict(list)
+def _care(cards: dict[int, Card], items: list[DueItem], now: datetime) -> Found:
+    """One line for each resident, with her latest item. It follows her if she moves in a unit."""
+    stays = {stay.resident_id: stay for card in cards.values() for stay in card.stays}
+    unanswered: dict[tuple[int, DueState], list[DueItem]] = defaultdict(list)
     for item in sorted(items, key=lambda item: item.end, reverse=True):
-        if item.state == state:
-            by_resident[item.resident_id].append(item)
-    names = {stay.resident_id: stay.resident for card in cards.values() for stay in card.stays}
-    listed = []
-    for resident_id, (item, *earlier) in by_resident.items():
-        day = " yesterday" * (timezone.localdate(item.end) < timezone.localdate(now))
-        what = f"{names[resident_id]}: {item.label}" if named else "Care"
-        text = f"{what}, due {clock(item.start)}–{clock(item.end)}{day}"
-        text += f", and {len(earlier)} more" * bool(earlier)
-        listed.append(Need(cards[item.room_id].room, text, item.get_absolute_url()))
-    return listed
+        if item.needs_answer:
+            unanswered[item.resident_id, item.state].append(item)
+    unit_of = dict(Room.objects.order_by().values_list("pk", "unit"))
+    for (resident_id, state), all_hers in unanswered.items():
+        stay = stays[resident_id]
+        if here := [item for item in all_hers if unit_of[item.room_id] == unit_of[stay.room_id]]:
+            item = here[0]
+            text = f"{clock(item.start)}–{clock_since(item.end, now)}"
+            text += f", and {len(here) - 1} more" if here[1:] else ""
+            topic = "not_seen" if state == DueState.NOT_SEEN else "could_not_see"
+            private = f"{stay.resident}: {item.label},"
+            yield stay.room_id, Need(topic, text, item.get_absolute_url(), item.epoch, private)
 
 
-def _unvisited(cards: dict[int, Card], items: list[DueItem], now: datetime) -> list[Need]:
+def _unvisited(cards: dict[int, Card], items: list[DueItem], now: datetime) -> Found:
     planned: dict[int, timedelta] = {}
     attended: dict[int, datetime] = {}  # Care, seen or recorded by staff, took a visit too.
     for item in items:
         if item.is_visit and item.line.every_minutes and item.end > now:
-            planned[item.resident_id] = timedelta(minutes=item.line.every_minutes)
+            planned[item.resident_id] = item.line.every_minutes * MINUTE
         if item.care:
             attended[item.room_id] = max(item.care.end, attended.get(item.room_id, item.care.end))
-    waits = []
-    for room_id, card in cards.items():
+    for room, card in cards.items():
         present = [stay for stay in card.stays if not stay.away]
         if present and card.is_watched:
             began = min(camera.created_at for camera in card.cameras)
             known = [now - DAY, began, min(stay.start for stay in present)]
-            wait = now - max(filter(None, [*known, card.last_visit, attended.get(room_id)]))
+            wait = now - max(filter(None, [*known, card.last_visit, attended.get(room)]))
             if wait > min(planned.get(stay.resident_id, LONG_WITHOUT_A_VISIT) for stay in present):
-                waits.append((wait // timedelta(minutes=1), card))
-    return [
-        Need(
-            card.room,
-            f"None seen for {duration(minutes * 60)}{' or more' * (minutes >= 1440)}",
-            card.link,
-        )
-        for minutes, card in sorted(waits, key=lambda each: -each[0])
-    ]
+                length = "a day or more" if wait >= DAY else duration(wait // MINUTE * MINUTE)
+                yield room, Need("visit", f"None seen for {length}", card.link, wait // MINUTE)
 
 
-def _faults(cards: dict[int, Card], user: User) -> list[Need]:
-    return [
-        Need(
-            card.room,
-            f"{fault.camera.name}: {fault.reason}, since {moment(fault.since)}",
-            reverse("camera", args=[fault.camera.pk]) if user.is_admin else card.link,
-        )
-        for card in cards.values()
-        for fault in card.faults
-    ]
-
-
-def _unconsented(cards: dict[int, Card]) -> list[Need]:
-    text = "Nothing is recorded, and falls are not seen"
-    return [
-        Need(card.room, text, reverse("resident", args=[card.stays[0].resident_id]))
-        for card in cards.values()
-        if "no_consent" in card.refused and card.cameras and card.stays
-    ]
-
-
-def _zones(cards: dict[int, Card]) -> list[Need]:
+def _set_up(cards: dict[int, Card]) -> Found:
+    for room, card in cards.items():
+        for fault in card.faults:
+            text = f"{fault.camera.name}: {fault.reason}, since {moment(fault.since)}"
+            yield room, Need("camera", text, reverse("status"))
+        if "no_consent" in card.refused and card.cameras and card.stays:
+            link = reverse("resident", args=[card.stays[0].resident_id])
+            yield room, Need("consent", "Nothing is recorded, and falls are not seen", link)
     learned = Zone.objects.filter(kind=Zone.Kind.REST, rejected=False, camera__room__in=list(cards))
     counts = learned.values_list("camera__room", "camera", "camera__name").annotate(Count("pk"))
-    return [
-        Need(cards[room].room, f"{name} has learned {count}", reverse("camera", args=[camera]))
-        for room, camera, name, count in counts.order_by("camera")
-    ]
-
-
-def _channels(user: User) -> list[Need]:
-    link = reverse("alert-channels" if user.is_admin else "alerts")
-    failing = AlertChannel.objects.filter(active=True).exclude(problem="")
-    return [Need(name, problem, link) for name, problem in failing.values_list("name", "problem")]
+    for room, camera, name, count in counts.order_by("camera"):
+        yield room, Need("zone", f"{name} has learned {count}", reverse("camera", args=[camera]))

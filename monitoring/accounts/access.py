@@ -22,6 +22,7 @@ class Request(HttpRequest):
 
     user: User
     htmx: HtmxDetails
+    idle: bool  # Only ever true in a view marked `unattended`.
 
 
 class Scoped(models.QuerySet[Row]):

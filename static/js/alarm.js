@@ -55,7 +55,7 @@ const focusable = (element) => [...element.querySelectorAll("a, button, summary"
 
 const refreshRooms =
   rooms &&
-  follow(rooms, rooms.dataset.source, 15_000, ({ ok }) => {
+  follow(rooms, rooms.dataset.source, 10_000, ({ ok }) => {
     byId("board-stale").hidden = ok;
   });
 

@@ -20,8 +20,9 @@ STRICT_SPEAKER = """
 
 
 def expect_sound(page, tune):
+    tend()
     page.clock.fast_forward(6000)
-    expect(page.locator("#alarm")).to_have_attribute("data-sounding", tune)
+    expect(page.locator("#alarm")).to_have_attribute("data-sounding", tune, timeout=20_000)
     before = page.evaluate("notes")
     page.clock.run_for(5500)
     assert (page.evaluate("notes") > before) == bool(tune)
@@ -40,7 +41,6 @@ def test_a_nurse_hears_of_a_fall_takes_it_and_reviews_it(ward, page_of, look):
     expect(page.get_by_text("Sound is off.")).to_be_hidden()
     fall(ward.camera)
     fall(neighbour)
-    tend()
     expect_sound(page, "urgent")
     expect(page.get_by_text("On the floor")).to_have_count(2)
     page.get_by_role("button", name="Take Fall: Room 12").click()
@@ -87,7 +87,6 @@ def test_a_board_that_has_lost_the_server_or_its_session_sounds(ward, page_of):
 
     page.context.set_offline(False)
     fall(ward.camera)
-    tend()
     expect_sound(page, "urgent")
     expect(page.get_by_text("No contact with Wardlight")).to_be_hidden()
     Alert.objects.update(state="closed", closed_at=ago(0))

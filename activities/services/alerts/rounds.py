@@ -8,8 +8,8 @@ from threading import Thread
 
 from django.utils import timezone
 
-from activities.models import Alert, AlertRound
-from activities.services.alerts import answers, causes, messages, night, raising
+from activities.models import Alert, AlertChannel, AlertRound
+from activities.services.alerts import answers, causes, messages, night, raising, transport
 from monitoring.facility.models import Home
 
 Kind = Alert.Kind
@@ -46,6 +46,8 @@ def check_causes() -> None:
         for kinds, find in SLOW_CAUSES.items():
             with _alone(find.__name__):
                 raising.follow(kinds, find(now), now)
+    if AlertChannel.objects.filter(active=True).exists():
+        transport.warm_up()
 
 
 def raise_urgent(now: datetime) -> None:

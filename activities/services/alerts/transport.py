@@ -3,6 +3,7 @@
 import logging
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -29,6 +30,12 @@ def service_name(address: str) -> str:
     """What Apprise calls the address's service, or "" if it cannot use the address."""
     services = _notifier(address)
     return str(services[0].service_name) if len(services) == 1 else ""
+
+
+@cache
+def warm_up() -> None:
+    """Apprise takes seconds to load its services, which the first fall must not wait for."""
+    service_name("json://localhost")
 
 
 def send(address: str, message: Message) -> str:

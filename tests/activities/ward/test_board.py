@@ -2,8 +2,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from activities.models import Absence, Alert, AlertRound, Coverage, PlanLine
+from activities.models import Absence, Alert, AlertRound, Coverage, Glance, PlanLine
 from activities.services.alerts import rounds
+from activities.ward import glances
 from monitoring.facility.models import ActivityType, Camera, Consent, PrivacyPause, Zone
 from tests.support.ward import LONG_AGO, ZONE
 from tests.support.watching import add_room, ago, cover, fall, go_live, present, tend
@@ -20,6 +21,7 @@ def plan(camera, activity=None, **fields):
 
 
 def needs(client):
+    glances.renew_all()
     return {group.title: group for group in client.get("/").context["needs"]}
 
 
@@ -46,8 +48,8 @@ def test_a_room_says_its_state_in_words(ward, staff, state):
         "Uploads only": lambda: Camera.objects.update(source="upload"),
     }[state]()
     [card] = staff.get("/").context["cards"]
-    assert card.state == state
-    assert ("No fall alerts" in card.note) == (state != "In bed")
+    assert card["state"] == state
+    assert ("No fall alerts" in card["body"]) == (state != "In bed")
 
 
 def test_the_board_lists_each_kind_of_exception(ward, staff, client_of):
@@ -60,7 +62,7 @@ def test_the_board_lists_each_kind_of_exception(ward, staff, client_of):
     cover(dark, "dark", 200)
     plan(dark, "glucose", **window)
     assert {
-        title: str(group.needs[0].place)
+        title: str(group.first[0].place)
         for title, group in needs(client_of(ward.supervisor)).items()
     } == {
         "Falls to review": "Room 12",
@@ -76,7 +78,7 @@ def test_long_since_a_visit_follows_the_plan_and_not_a_resident_who_is_away(ward
     present(ward.camera, "visit", 160, 150)
     assert "Long since a visit" not in needs(staff)
     plan(ward.camera, every_minutes=120)
-    assert needs(staff)["Long since a visit"].needs[0].text == "None seen for 2 h 30 min"
+    assert needs(staff)["Long since a visit"].first[0].text == "None seen for 2 h 30 min"
     Absence.objects.create(resident=ward.resident, start=ago(100))
     assert "Long since a visit" not in needs(staff)
 
@@ -89,12 +91,29 @@ def test_the_boards_queries_do_not_grow_with_its_rooms(ward, staff):
             plan(camera, "glucose")
             fall(camera)
         rounds.check_causes()
+        Glance.objects.all().delete()
         tend()
         with CaptureQueriesContext(connection) as queries:
             staff.get("/")
         return len(queries)
 
     assert queries_with("1") == queries_with("2345")
+
+
+def test_a_board_worked_out_ahead_shows_a_fall_and_a_change_at_once_and_is_never_old(ward, staff):
+    def state():
+        return staff.get("/").context["cards"][0]["state"]
+
+    glances.renew_all()
+    present(ward.camera, "in_bed", 60)
+    assert state() == "Waiting for footage"
+    Glance.objects.update(at=ago(0.6))
+    assert state() == "In bed"
+    staff.post(f"/rooms/{ward.room.pk}/pause/")
+    assert state() == "Privacy pause"
+    fall(ward.camera)
+    assert state() == "On the floor"
+    assert glances.TOKEN_GAP not in staff.get("/").text
 
 
 def test_with_the_worker_dead_the_board_says_so_and_still_shows_a_fall(ward, staff):
