@@ -9,13 +9,14 @@ from activities.search.dates import CALENDAR_WORDS, COUNT, Days, count_of
 from activities.search.hours import PARTS, read_hours
 from activities.search.ranges import read_days
 from activities.search.reading import Doubt, Reading
-from activities.search.words import FILLERS, WORD, Term, Vocabulary, fold
+from activities.search.words import FILLERS, WORD, Term, Vocabulary, fold, phrase_of
 
 MAX_LENGTH = 200
 MAX_SUGGESTED = 3  # Words for which a better spelling is looked up.
 _RECENT = re.compile(rf"(?:last|past) (?:{COUNT} ?)?(?P<unit>hour|hr|h|minute|min)s?\b", re.ASCII)
 _UNKNOWN = re.compile(r"(?P<room>(?:room|rm) ?#?\w*\d\w*)|\w+(?:[-/.:]\d+)*")
 _JOINER = re.compile(r"\band\b|\bor\b|[,&+]")
+_WITHOUT = [("Search without it", "")]
 _ELSEWHERE = {
     "visit": "Visits are shown on timelines and care plans.",
     "missed": "Care that was missed or not seen is listed under Care.",
@@ -52,9 +53,12 @@ class _Parser:
         timed, hours, day = read_hours(self.text, at, self.now) or (0, None, None)
         recent = _RECENT.match(self.text, at)
         end = max(named, dated, timed, recent.end() if recent else 0)
-        if not end or (end == word.end() and word[0] in FILLERS and not self._only_name(terms)):
+        if not end:
             return word.end() if word[0] in FILLERS else self._unknown(word)
-        if named == end == dated and meanings:
+        if self.text[at:end] in FILLERS and terms[0].facet != "what" and word[0] != self.text:
+            choices = [(term.label, self._plainest(term)) for term in terms]
+            self._doubt(at, end, "could be a name or an ordinary word.", choices + _WITHOUT)
+        elif named == end == dated and meanings:
             choices = [(term.label, term.label) for term in terms] + _date_choices(meanings)
             self._doubt(at, end, "could be a name or a date.", choices)
         elif named == end:
@@ -64,7 +68,7 @@ class _Parser:
         elif timed == end:
             if not hours or self.reading.hours:
                 problem = "is a second time of day." if hours else "is not a time of day."
-                self._doubt(at, end, problem, [("Search without it", "")])
+                self._doubt(at, end, problem, _WITHOUT)
             self.reading.hours = self.reading.hours or hours
             if day:
                 self._take_days(at, end, [day])
@@ -94,12 +98,6 @@ class _Parser:
                 return end, terms
         return 0, []
 
-    def _only_name(self, terms: list[Term]) -> bool:
-        """A resident called Do or An is meant only when the word stands alone."""
-        return any(term.facet == "what" for term in terms) or (
-            bool(terms) and bool(WORD.fullmatch(self.text))
-        )
-
     def _take_terms(self, at: int, end: int, terms: list[Term]) -> None:
         if len({term.facet for term in terms}) > 1:
             choices = [(term.label, self._plainest(term)) for term in terms]
@@ -111,16 +109,18 @@ class _Parser:
 
     def _plainest(self, term: Term) -> str:
         own = [" ".join(phrase) for phrase, terms in self.words.meanings.items() if terms == [term]]
-        return term.label if fold(term.label) in own or not own else min(own, key=len)
+        return (
+            term.label if not own or " ".join(phrase_of(term.label)) in own else max(own, key=len)
+        )
 
     def _take_days(self, at: int, end: int, meanings: list[Days]) -> None:
         if not meanings:
             message = "is not on the calendar, or ends before it starts."
-            self._doubt(at, end, message, [("Search without it", "")])
+            self._doubt(at, end, message, _WITHOUT)
         elif self.last_date and not _JOINER.search(self.text, self.last_date[1], at):
             first = self.text[slice(*self.last_date)]
             message = f"follows another date, “{first}”. Join them with “to” or “and”."
-            self._doubt(at, end, message, [("Search without it", "")])
+            self._doubt(at, end, message, _WITHOUT)
         elif len(meanings) > 1:
             message = "can be read in more than one way, so each is searched."
             self._doubt(at, end, message, _date_choices(meanings), stops=False)
@@ -129,15 +129,15 @@ class _Parser:
 
     def _unknown(self, word: re.Match[str]) -> int:
         found = _UNKNOWN.match(self.text, word.start()) or word
-        at, end, without = found.start(), found.end(), [("Search without it", "")]
+        at, end = found.span()
         if found.lastgroup == "room":
-            self._doubt(at, end, "is not one of your rooms.", without)
+            self._doubt(at, end, "is not one of your rooms.", _WITHOUT)
         elif hint := _ELSEWHERE.get(found[0].removesuffix("s")):
-            self._doubt(at, end, f"cannot be searched for. {hint}", without)
+            self._doubt(at, end, f"cannot be searched for. {hint}", _WITHOUT)
         elif begun := self._begun_by(found[0]):
             self._take_terms(at, end, begun)
         else:
-            self._doubt(at, end, "was not understood.", self._spellings(found[0]) + without)
+            self._doubt(at, end, "was not understood.", self._spellings(found[0]) + _WITHOUT)
         return end
 
     def _begun_by(self, start: str) -> list[Term]:
@@ -155,7 +155,7 @@ class _Parser:
             return []
         known = {part for phrase in self.words.meanings for part in phrase if part.isalpha()}
         known |= {*CALENDAR_WORDS, *PARTS}
-        close = get_close_matches(word, known - {word}, n=2, cutoff=0.75)
+        close = get_close_matches(word, known - {word}, n=2, cutoff=0.75) if len(word) > 2 else []
         longer = sorted(
             " ".join(phrase) for phrase in self.words.meanings if phrase[:-1] == (word,)
         )

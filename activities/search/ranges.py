@@ -48,9 +48,18 @@ def _range(opening: str, closing: str, today: date) -> list[Days]:
             ahead = (today - min(firsts).first).days
         lasts = _read(closing, min(firsts).first + DAY * ahead)
     # Two ends in figures are written the same way round.
+    firsts, lasts = _same_way(firsts, closing), _same_way(lasts, opening)
     alike = len(firsts) == len(lasts)
     pairs = zip(firsts, lasts, strict=True) if alike else ((a, b) for a in firsts for b in lasts)
     return [Days(first.first, last.last) for first, last in pairs if first.first <= last.last]
+
+
+def _same_way(meanings: list[Days], other_end: str) -> list[Days]:
+    """Meanings come day first, then month first. A figure over 12 at the other end tells which."""
+    figures = re.match(r"(\d\d?)[-/.](\d\d?)\b", other_end)
+    if figures and len(meanings) == 2 and max(map(int, figures.groups())) > 12:
+        return [meanings[int(figures[2]) > 12]]
+    return meanings
 
 
 def _read(text: str, today: date) -> list[Days]:

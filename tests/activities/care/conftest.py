@@ -1,0 +1,1 @@
+from tests.support.care import care  # noqa: F401
