@@ -31,14 +31,14 @@ class Activities(Events):
     @with_reason
     @action(["post"], detail=True)
     def confirm(self, request: Any, pk: str) -> Response:
-        said = self.read(serializers.ReasonSerializer)
-        return self.answer(corrections.confirm(self.get_object(), self.user, **said))
+        activity, said = self.get_object(), self.read(serializers.ReasonSerializer)
+        return self.answer(corrections.confirm(activity, self.user, **said))
 
     @with_reason
     @action(["post"], detail=True)
     def reject(self, request: Any, pk: str) -> Response:
-        said = self.read(serializers.ReasonSerializer)
-        return self.answer(corrections.reject(self.get_object(), self.user, **said))
+        activity, said = self.get_object(), self.read(serializers.ReasonSerializer)
+        return self.answer(corrections.reject(activity, self.user, **said))
 
 
 class Falls(Events):

@@ -65,6 +65,7 @@ def _expire_pictures(camera: Camera, due: QuerySet[Recording], kept: list[Span])
     whole = {pk: (start, end) for pk, start, end in timed if start and end}
     gone: list[Span] = []
     for start, end in spans.merge(whole.values(), within=pieces.SEAM):
+        end += pieces.SEAM  # Its last picture lasts a little beyond it.
         # Another copy of the same time that came later has its own days to run.
         later = camera.recordings.filter(end__gt=start, start__lt=end, pictures_erased=False)
         later = later.exclude(pk__in=due).values_list("start", "end")

@@ -13,6 +13,7 @@ from activities.retention.forecast import forecast
 from activities.services.falls import review_fall
 from activities.services.footage.intake import take_file
 from activities.services.footage.trials import start_trial
+from activities.services.footage.worker import drain
 from monitoring.accounts.models import LogEntry
 from monitoring.facility.models import Camera
 from tests.support.ward import local, move_in
@@ -41,12 +42,9 @@ def days_pass(count):
     expire(timezone.now() + count * DAY)
 
 
-def test_footage_goes_14_days_after_import_pictures_later_and_records_stay(ward, store):
-    from tests.support.jobs import work_off
-
-    path = store(NOON)
-    Recording.objects.update(status="waiting")
-    work_off()
+def test_footage_goes_14_days_after_import_pictures_later_and_records_stay(ward, empty_clip):
+    path = take_file(ward.camera, empty_clip.path, "a.mp4", "archive", start=NOON).path
+    drain()
     days_pass(13)
     assert path.exists()
     days_pass(15)
