@@ -72,7 +72,7 @@ class Attention:
             return None
         least = cv2.convertScaleAbs(cv2.max(cells, reference), None, _STEP_PER_LEVEL, _LEAST_STEP)
         blue, green, red = cv2.split(cv2.subtract(cv2.absdiff(cells, reference), least))
-        return ((blue | green | red) > 0).view(np.uint8)
+        return (cv2.max(cv2.max(blue, green), red) > 0).view(np.uint8)
 
     def _matters(self, changes: np.ndarray | None) -> bool:
         if changes is None:

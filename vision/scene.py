@@ -50,8 +50,8 @@ class EnrolledObject(Part):
 class ActivityRule(Part):
     name: Name
     objects: list[Name] = Field(min_length=1)
-    min_objects: int = Field(1, ge=1)
-    min_appearances: int = Field(2, ge=1)
+    min_objects: int = Field(default=1, ge=1)
+    min_appearances: int = Field(default=2, ge=1)
     min_seconds: Seconds = 15
     timeout_seconds: Seconds = 600
     needs_bed_edge: bool = False
@@ -59,14 +59,14 @@ class ActivityRule(Part):
 
 class Scene(Part):
     timezone: ZoneInfo | None = None
-    residents: int = Field(1, ge=0, le=20)  # More people in view than this make a visit.
-    rest_zones: list[RestZone] = Field([], max_length=100)
-    walk_zones: list[WalkZone] = Field([], max_length=200)
-    privacy_masks: list[Ring] = Field([], max_length=100)
+    residents: int = Field(default=1, ge=0, le=20)  # More people in view than this make a visit.
+    rest_zones: list[RestZone] = Field(default=[], max_length=100)
+    walk_zones: list[WalkZone] = Field(default=[], max_length=200)
+    privacy_masks: list[Ring] = Field(default=[], max_length=100)
     table: Ring | None = None
     slits: Slits = Slits()
-    objects: list[EnrolledObject] = Field([], max_length=100)
-    activities: list[ActivityRule] = Field([], max_length=100)
+    objects: list[EnrolledObject] = Field(default=[], max_length=100)
+    activities: list[ActivityRule] = Field(default=[], max_length=100)
     learned: dict[str, Any] = {}  # Written by `wardlight learn`; see vision.people.
 
     @model_validator(mode="after")

@@ -58,7 +58,8 @@ class Sight:
                 state.lively_keyframes = 0
             lively = state.lively_keyframes >= _LIVELY_KEYFRAMES
             state.frozen = lively and frame.time - state.checksum_since >= _FROZEN_SECONDS
-        state.frozen &= quiet
+        if not quiet:
+            state.frozen, state.checksum_since = False, frame.time
         return state.frozen
 
     def _moved_since(self, time: float, edges: np.ndarray) -> float | None:

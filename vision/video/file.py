@@ -38,6 +38,7 @@ def _bookmarks_of(path: Path) -> list[Bookmark]:
 class VideoFile:
     def __init__(self, path: Path) -> None:
         self.path = Path(path).absolute()
+        self._used = False
         self._open()
         self.format = self.container.format.name.split(",")[0]
         self.indexed = self.format in _INDEXED
@@ -71,7 +72,8 @@ class VideoFile:
         With `growing`, the last one is left for `appended`: it may be half written.
         """
         if self._used:
-            self._reopen()
+            self.close()
+            self._open()
         self._used = True
         raw = self._demux(growing)
         if start > 0 and (self.indexed or self.bookmark_before(start)):
@@ -82,7 +84,6 @@ class VideoFile:
                 first = next(sought)
                 if offset_of(first) <= start + SLACK_SECONDS:
                     return chain([first], sought)
-            self._reopen()
             return self.packets(0.0, growing)
         return self._timed(raw)
 
@@ -104,17 +105,12 @@ class VideoFile:
 
     def _open(self) -> None:
         self.container, self.stream = open_video(self.path)
-        self._used = False
         self._clock = Clock(
             unit=float(self.stream.time_base or 0),
             step=min(max(1 / float(self.stream.guessed_rate or 25), 1 / 240), 1),
             wraps=self.container.format.name in ("mpeg", "mpegts"),
             shift=0.0 if KEPT_OFFSETS_TAG in self.container.metadata else None,
         )
-
-    def _reopen(self) -> None:
-        self.close()
-        self._open()
 
     def _seek_time(self, raw: Iterator[av.Packet], start: float) -> Iterator[av.Packet]:
         next(self._timed(raw))  # Sets the clock's zero.

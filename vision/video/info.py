@@ -30,8 +30,8 @@ def probe(path: Path) -> VideoInfo:
     with VideoFile(path) as video:
         picture = _first_picture(video)
         # MP4 stores durations, so its clock cannot reset, and only its end needs reading.
-        start = video.declared_seconds - 1 if video.format == "mov" else 0
-        seconds = max(map(offset_of, video.packets(start)), default=0.0)
+        near_end = video.declared_seconds - 1 if video.format == "mov" else 0
+        seconds = max(map(offset_of, video.packets(near_end)), default=0.0)
         check_length(seconds)
         fps = float(video.stream.guessed_rate or 25)
         codec = video.stream.codec_context.name

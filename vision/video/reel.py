@@ -20,7 +20,7 @@ from vision.video.playback import frames_between
 from vision.video.sampler import FPS, Eye, Progress, Sampler
 
 _TAIL_SECONDS = 0.5  # Less than this left unexamined is not worth opening a file again for.
-_CUT_SHORT_SECONDS = 1.5
+_CUT_SHORT_SECONDS = 2.2  # A slow camera's last frame may last this long.
 
 
 @dataclass
@@ -29,6 +29,7 @@ class ReelState:
     progress: Progress = field(default_factory=Progress)
     path: str = ""  # The file read last. A quiet room leaves its last seconds unexamined.
     origin: float = 0.0
+    floor: float = 0.0  # Its frames up to this time were not asked for.
     bookmark: Bookmark | None = None
     cut_short_until: float | None = None  # What that file promised, and did not hold.
 
@@ -123,7 +124,7 @@ class Reel:
         video = VideoFile(path)
         earlier: Iterator[Frame] = iter(())
         if same_file:
-            floor = state.progress.examined
+            floor = max(state.progress.examined, state.floor)
             if state.bookmark:
                 video.add_bookmark(state.bookmark)
         else:
@@ -131,7 +132,7 @@ class Reel:
             if follows and state.time is not None:
                 floor = state.time + SLACK_SECONDS
         self._close()
-        state.path, state.origin = str(path), origin
+        state.path, state.origin, state.floor = str(path), origin, floor
         framing = Framing(origin, self._masks)
         sampler = Sampler(video, framing, state.progress, self._eye, floor, earlier)
         return _Open(video, sampler, video.packets(floor - origin, growing=video.may_grow))

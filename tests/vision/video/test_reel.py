@@ -209,3 +209,10 @@ def test_a_camera_whose_every_keyframe_is_flawed_is_still_watched(tmp_path):
     assert any(frame.source.is_corrupt for frame in viewer.frames)
     assert set(viewer.busy) >= fifths(13, 16)
     assert viewer.gaps == [("damaged", 0, 2.1)]
+
+
+def test_a_part_that_was_skipped_stays_skipped_after_a_restart(tmp_path):
+    video = spliced(tmp_path / "a.ts", counting, (0, 8, 100), (8, 2, 160))
+    viewer = Viewer(Viewer().read(video, end=2).read(video, start=20, end=30))
+    viewer.read(video, start=30).finish()
+    assert not [frame for frame in viewer.frames if 2 < count_of(frame) < 8]
