@@ -12,7 +12,7 @@ from activities.pictures.setting import Setting
 from monitoring.facility.models import Camera
 from vision.pictures.film import REACH_SECONDS, Film, Shot
 from vision.pictures.masking import WHOLE, mask
-from vision.pictures.strip import slice_edges, slit_scan, window_around, window_size
+from vision.pictures.strip import Exposure, slice_edges, slit_scan, window_around, window_size
 
 
 def strip(
@@ -22,9 +22,9 @@ def strip(
     window = window_around(setting.table) if of_table and setting.table else WHOLE
     slices = list(pairwise(slice_edges(start.timestamp(), end.timestamp(), size[0])))
     moments = _moments(camera, slices)
-    drawn: dict[object, np.ndarray] = {}
+    drawn: dict[object, Exposure] = {}
 
-    def window_at(index: int) -> np.ndarray | None:
+    def expose(index: int) -> Exposure | None:
         if index not in moments or not setting.shows(*moments[index]):
             return None
         time, shot = moments[index]
@@ -33,10 +33,11 @@ def strip(
         if looks not in drawn:
             drawn.clear()
             cells = shot.impression()
-            drawn[looks] = mask(cells, overlay, window_size(cells, window, size[1]), window)
+            picture = mask(cells, overlay, window_size(cells, window, size[1]), window)
+            drawn[looks] = Exposure.of(picture, overlay, window)
         return drawn[looks]
 
-    return slit_scan(len(slices), size[1], window_at)
+    return slit_scan(len(slices), size[1], expose)
 
 
 def _moments(camera: Camera, slices: list[tuple[float, float]]) -> dict[int, tuple[float, Shot]]:

@@ -11,6 +11,7 @@ from monitoring.spans import Span
 
 _TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400)
 _MOST_TICKS = 13
+_NARROW_LETTER, _WIDE_LETTER = 1.05, 0.59  # Per cent of a chart, on a tablet and on a desktop.
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,14 @@ class Bar:
     width: float
     title: str
     style: str = ""
-    text: str = ""  # Written on it, where that fits.
+    text: str = ""
     link: str = ""
+
+    @property
+    def fit(self) -> str:
+        """The screens on which its text fits inside it."""
+        room = self.width / (len(self.text) + 1)
+        return "all" if room >= _NARROW_LETTER else "wide" if room >= _WIDE_LETTER else ""
 
 
 @dataclass(frozen=True)
@@ -79,7 +86,7 @@ class Axis:
         offset = timezone.localtime(self.start).utcoffset() or timedelta(0)
         lead = 0 if from_zero else -(self.start.timestamp() + offset.total_seconds()) % step
         ticks = []
-        for count in range(math.ceil((self.seconds * 0.96 - lead) / step)):
+        for count in range(math.ceil((self.seconds * 0.93 - lead) / step)):
             time = self.start + timedelta(seconds=lead + count * step)
             label = timezone.localtime(time).strftime("%H:%M" if step >= 60 else "%H:%M:%S")
             label = offset_label(count * step) if from_zero else label

@@ -15,7 +15,12 @@ from vision.findings import UNKNOWN_OBJECT
 from vision.pictures.keyframes import keyframe_windows
 
 _LEAD_IN = timedelta(seconds=6)  # A fall's time is when they reached the floor.
-_SETTLED = timedelta(seconds=2)  # By then the hand has let go.
+# Once the hand has let go, and while it still reaches.
+_BEST_SEEN_AFTER = {
+    "put_down": timedelta(seconds=2),
+    "put_back": timedelta(seconds=2),
+    "taken": timedelta(seconds=-0.3),
+}
 _SIGNAL_POINTS = 400
 _SIGNAL_TOP = 4  # Times the threshold.
 _SLITS = ("Table line", "Bed-edge line")
@@ -117,8 +122,7 @@ class Evidence:
 
 
 def _pictured_at(index: FrameIndex) -> datetime:
-    arrives = index.action in (FrameIndex.Action.PUT_DOWN, FrameIndex.Action.PUT_BACK)
-    return index.time + _SETTLED if arrives else index.time
+    return index.time + _BEST_SEEN_AFTER.get(index.action, timedelta(0))
 
 
 def _step(index: FrameIndex, labels: dict[str, str]) -> Step:

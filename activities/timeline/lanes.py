@@ -22,7 +22,6 @@ from monitoring.spans import Span
 STRIP_PX = 1440
 POSTURES = {"walk": "Upright", "sit": "Sitting", "bend": "Bending", "lie": "Lying"}
 _PRESENCES = {"in_bed": "In bed", "visit": "Visits"}
-_LETTER_WIDTH = 1.1  # Per cent of a tablet's chart.
 
 
 @dataclass(frozen=True)
@@ -158,14 +157,10 @@ def _event_lanes(name: str, axis: Axis, events: list[Event]) -> list[Lane]:
 def _event_bar(axis: Axis, event: Event) -> Bar:
     x, width = axis.place(event.start, event.end, least=0.6)
     title = f"{event.title}, {clock(event.start)}, {duration(event.duration)}"
-    return Bar(x, width, title, event.kind, fitting(event.title, width), event.get_absolute_url())
+    return Bar(x, width, title, event.kind, event.title, event.get_absolute_url())
 
 
 def _gap_bar(axis: Axis, gap: Gap) -> Bar:
     x, width = axis.place(gap.start, gap.end, least=0.15)
     title = f"{gap.reason.label}, {clock(gap.start)}–{clock(gap.end)}"
-    return Bar(x, width, title, "gap", fitting(gap.reason.label, width))
-
-
-def fitting(text: str, width: float) -> str:
-    return text if (len(text) + 1) * _LETTER_WIDTH <= width else ""
+    return Bar(x, width, title, "gap", gap.reason.label)

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from activities.models import Coverage, Trial
 from activities.models.recordings import PENDING
 from activities.timeline.axis import Axis, Bar, Lane, offset_label
-from activities.timeline.lanes import POSTURES, fitting, spell_lanes
+from activities.timeline.lanes import POSTURES, spell_lanes
 from activities.views.pictures import CLIP
 from activities.views.queries import TrialQuery
 from monitoring.accounts.access import Request
@@ -71,9 +71,7 @@ def _lanes(axis: Axis, findings: Findings) -> list[Lane]:
     def bar(spell: Spell, name: str, style: str) -> Bar:
         x, width = axis.place(at(spell.start), at(spell.end), least=0.6)
         title = f"{name}, {offset_label(spell.start)}–{offset_label(spell.end)}"
-        return Bar(
-            x, width, title, style, fitting(name, width), f"?at={max(spell.start - 3, 0):.1f}"
-        )
+        return Bar(x, width, title, style, name, f"?at={max(spell.start - 3, 0):.1f}")
 
     postures: dict[str, list[tuple[datetime, datetime]]] = defaultdict(list)
     for spell in findings.postures:

@@ -42,7 +42,11 @@ def impression(picture: np.ndarray) -> np.ndarray:
     if picture.ndim == 3:
         picture = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     size = fit(picture, IMPRESSION_CELLS)
-    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    if size == picture.shape[::-1]:
+        return picture
+    # Smoothed on the way down, or fine patterns would come through as coarse ones.
+    finer = cv2.resize(picture, (size[0] * 5, size[1] * 5), interpolation=cv2.INTER_AREA)
+    return cv2.resize(cv2.blur(finer, (5, 5)), size, interpolation=cv2.INTER_AREA)
 
 
 def fit(picture: np.ndarray, long_side: int) -> tuple[int, int]:
