@@ -1381,6 +1381,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="event",
+            index=models.Index(fields=["state", "start"], name="activities__state_7f2830_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="event",
             index=models.Index(fields=["start"], name="activities__start_a2aeb8_idx"),
         ),
         migrations.AddIndex(
