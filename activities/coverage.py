@@ -38,7 +38,7 @@ def _gaps(rooms: dict[int, int], by: str, start: datetime, end: datetime) -> dic
     wanted, end = {f"{by}__in": list(rooms)}, min(end, timezone.now())
     known: dict[tuple[int, str], list[Span]] = defaultdict(list)
     stored = Coverage.objects.during(start, end).filter(**wanted)
-    for key, state, first, last in stored.values_list(by, "state", "start", "end"):
+    for key, state, first, last in stored.timings(by, "state"):
         known[key, state].append((first, last))
     pending = Recording.objects.filter(
         status__in=(Status.WAITING, Status.ANALYSING), end__gt=start, start__lt=end, **wanted

@@ -51,6 +51,7 @@ class Event(models.Model):
             models.Index(fields=("resident", "end")),
             models.Index(fields=("activity_type", "start")),
             models.Index(fields=("kind", "start")),
+            models.Index(fields=("state", "start")),
             models.Index(fields=("start",)),
             models.Index(fields=("room", "seen_end")),
         )

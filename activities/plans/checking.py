@@ -8,15 +8,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from activities.models import Answer, Event, PlanLine
-from activities.plans import schedule
 from activities.plans.evidence import Evidence
 from activities.plans.items import Care, DueItem, DueState
 from activities.plans.matching import match, match_long_visits
+from activities.plans.schedule import Run, Schedule
 from activities.plans.sight import Sight
 from monitoring.accounts.models import User
-from monitoring.facility.models import Room
-
-Run = tuple[datetime | None, list[DueItem]]  # How far the run before it reaches, and its items.
+from monitoring.facility.models import ActivityType, Room
 
 
 def due_items(
@@ -26,42 +24,39 @@ def due_items(
 
     Given a user, it leaves out what was due while a resident lived in someone else's unit.
     """
-    days = schedule.days_around(start, end)
-    margin = 4 * schedule.DAY
-    in_force = PlanLine.objects.filter(resident__in=list(resident_ids), start__lt=end + margin)
-    in_force = in_force.filter(Q(end=None) | Q(end__gt=start - margin))
-    lines = list(in_force.prefetch_related("activity_type"))
+    schedule = Schedule(start, end)
+    lines = PlanLine.objects.filter(resident__in=list(resident_ids), start__lt=schedule.latest)
+    lines = lines.filter(Q(end=None) | Q(end__gt=schedule.earliest)).order_by("pk")
+    types = ActivityType.objects.in_bulk()
     by_care: dict[tuple[int, int | None], list[PlanLine]] = defaultdict(list)
     for line in lines:
+        # Filled in by hand, since joining or prefetching would cost more than the checking.
+        PlanLine.activity_type.field.set_cached_value(line, types.get(line.activity_type_id))
         by_care[line.resident_id, line.activity_type_id].append(line)
-
-    runs: list[Run] = []
-    for same_care in by_care.values():
-        reach = None
-        for run in schedule.runs(same_care, days):
-            if any(item.start < end and item.end > start for item in run):
-                runs.append((reach, run))
-            reach = max(item.late_until for item in run)
+    runs = [run for same_care in by_care.values() for run in schedule.runs(same_care)]
     if not runs:
         return []
 
-    first = min(run[0].start for _, run in runs)
-    last = max(item.late_until for _, run in runs for item in run)
-    sight = Sight({line.resident_id for line in lines}, first, last)
-    evidence, now = Evidence(lines, sight, first, last), timezone.now()
+    first = min(run.items[0].start for run in runs)
+    last = max(item.late_until for run in runs for item in run.items)
+    residents = {resident for resident, _ in by_care}
+    sight, now = Sight(residents, first, last), timezone.now()
+    evidence = Evidence(residents, sight, first, last)
     items = [
         item
         for run in runs
-        for item in _check(run, sight, evidence, now)
+        for item in _share_out(run, sight, evidence)
         if item.start < end and item.end > start
     ]
+    for item in items:
+        item.state, item.why = _state(item, sight, now)
     if user:
         visible = set(Room.objects.visible_to(user).order_by().values_list("pk", flat=True))
         items = [item for item in items if item.room_id in visible]
     return sorted(items, key=lambda item: (item.start, item.end, item.line.pk))
 
 
-def _check(run: Run, sight: Sight, evidence: Evidence, now: datetime) -> list[DueItem]:
+def _share_out(run: Run, sight: Sight, evidence: Evidence) -> list[DueItem]:
     taken_until, scheduled = run
     items, optional = [], set()
     for item in scheduled:
@@ -86,10 +81,7 @@ def _check(run: Run, sight: Sight, evidence: Evidence, now: datetime) -> list[Du
     if items[0].is_visit:
         match_long_visits(waiting, given)
 
-    items = [item for item in items if item.care or item.answer or item not in optional]
-    for item in items:
-        item.state, item.why = _state(item, sight, now)
-    return items
+    return [item for item in items if item.care or item.answer or item not in optional]
 
 
 def _take_answer(item: DueItem, answer: Answer | None) -> None:

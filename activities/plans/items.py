@@ -1,7 +1,7 @@
 """One thing that was due, and what is known of it."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, tzinfo
+from datetime import datetime, tzinfo
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
@@ -59,7 +59,6 @@ class Lead(NamedTuple):
 @dataclass(slots=True, eq=False)
 class DueItem:
     line: PlanLine
-    day: date  # The day on which its line's window opened.
     start: datetime
     end: datetime
     late_until: datetime
@@ -117,7 +116,7 @@ class DueItem:
 
     @property
     def hours(self) -> str:
-        return _hours(self.start, self.end, timezone.get_current_timezone())
+        return hours_of(self.start, self.end, timezone.get_current_timezone())
 
     @property
     def key(self) -> str:
@@ -128,5 +127,5 @@ class DueItem:
 
 
 @lru_cache(maxsize=4096)
-def _hours(start: datetime, end: datetime, zone: tzinfo) -> str:
+def hours_of(start: datetime, end: datetime, zone: tzinfo) -> str:
     return f"{start.astimezone(zone):%H:%M}–{end.astimezone(zone):%H:%M}"

@@ -1,8 +1,9 @@
 """Turns the lines of a plan into the windows in which care is due."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -51,34 +52,76 @@ def days_between(first: date, last: date) -> list[date]:
     return [first + DAY * number for number in range((last - first).days + 1)]
 
 
-def days_around(start: datetime, end: datetime) -> list[date]:
-    """The days whose items can bear on those of a time."""
-    return days_between(timezone.localdate(start) - 2 * DAY, timezone.localdate(end) + DAY)
+class Run(NamedTuple):
+    """Items of one resident and one kind of care that compete for it."""
+
+    taken_until: datetime | None  # Care that began before this belongs to an earlier run.
+    items: list[DueItem]
 
 
-def runs(lines: Iterable[PlanLine], days: list[date]) -> Iterator[list[DueItem]]:
-    """The items of one resident's lines for one kind of care, in runs that compete for it.
+class _Rule(NamedTuple):
+    opens: time
+    closes: time
+    every_minutes: int | None
+    weekdays: str
+    late_minutes: int
+    start: datetime | None
+    end: datetime | None
 
-    Lateness never reaches into the next day's first window, so runs are short, and an item
-    reads the same whichever days are asked for.
-    """
+
+class _Slot(NamedTuple):
+    place: int  # Of its line.
+    start: datetime
+    end: datetime
+    late_until: datetime
+
+
+class Schedule:
+    """What is due in a time, together with the items that can take care from it."""
+
+    def __init__(self, start: datetime, end: datetime) -> None:
+        self._start, self._end, self._zone = start, end, timezone.get_current_timezone()
+        self._days = timezone.localdate(start) - 2 * DAY, timezone.localdate(end) + DAY
+        self.earliest, self.latest = start - 4 * DAY, end + 4 * DAY
+        self._horizon = max(end, timezone.now())  # What opens later has had no care to take.
+
+    def runs(self, lines: list[PlanLine]) -> Iterator[Run]:
+        rules = tuple(
+            _Rule(
+                *(line.opens, line.closes, line.every_minutes, line.weekdays, line.late_minutes),
+                line.start if line.start > self.earliest else None,
+                line.end,
+            )
+            for line in lines
+        )
+        for taken_until, reach, slots in _layout(rules, *self._days, self._zone):
+            if reach > self._start and slots[0].start < self._end:
+                due = [slot for slot in slots if slot.start <= self._horizon]
+                yield Run(taken_until, [DueItem(lines[slot.place], *slot[1:]) for slot in due])
+
+
+@lru_cache(maxsize=512)
+def _layout(
+    rules: tuple[_Rule, ...], first: date, last: date, zone: tzinfo
+) -> list[tuple[datetime | None, datetime, list[_Slot]]]:
+    """Lateness never reaches into the next day's first window. So runs are short, and an item
+    reads the same whichever days are asked for."""
     due = sorted(
-        (start, end, line.pk, day, line)
-        for line in lines
-        for day in days
-        for start, end in rounds(line, day)
-        if end > line.start and (line.end is None or start < line.end)
+        (start, end, place, day)
+        for place, rule in enumerate(rules)
+        for day in days_between(first, last)
+        if str(day.weekday()) in rule.weekdays
+        for start, end in _rounds(rule.opens, rule.closes, rule.every_minutes, day, zone)
+        if end > (rule.start or start) and start < (rule.end or end)
     )
-    first_opening = {day: start for start, _, _, day, _ in reversed(due)}
-    run: list[DueItem] = []
-    reach = None
-    for start, end, _, day, line in due:
-        late_until = end + timedelta(minutes=line.late_minutes)
+    first_opening = {day: start for start, _, _, day in reversed(due)}
+    runs: list[tuple[datetime | None, datetime, list[_Slot]]] = []
+    for start, end, place, day in due:
+        late_until = end + timedelta(minutes=rules[place].late_minutes)
         late_until = max(end, min(late_until, first_opening.get(day + DAY, late_until)))
-        if reach and start >= reach:
-            yield run
-            run = []
-        run.append(DueItem(line, day, start, end, late_until))
-        reach = max(reach or late_until, late_until)
-    if run:
-        yield run
+        if not runs or start >= runs[-1][1]:
+            runs.append((runs[-1][1] if runs else None, late_until, []))
+        taken_until, reach, slots = runs[-1]
+        slots.append(_Slot(place, start, end, late_until))
+        runs[-1] = taken_until, max(reach, late_until), slots
+    return runs

@@ -47,6 +47,8 @@ class Sight:
 
     def absence(self, item: DueItem) -> Absence | None:
         """Why the resident was away, if that was for half of the window or more."""
+        if item.resident_id not in self._absences:
+            return None
         absences = [
             absence
             for absence in self._absences[item.resident_id]
@@ -93,7 +95,7 @@ class Sight:
         return able, lack or "The room has no camera"
 
     def _away(self, resident_id: int) -> list[spans.Span]:
-        return [(one.start, one.end or self._end) for one in self._absences[resident_id]]
+        return [(one.start, one.end or self._end) for one in self._absences.get(resident_id, [])]
 
     def _shared_gaps(
         self, cameras: list[int], start: datetime, end: datetime, away: list[spans.Span]

@@ -27,7 +27,7 @@ def time_in_bed(stays: list[Stay], start: datetime, end: datetime) -> dict[int, 
     rows = Presence.objects.during(start, end).filter(
         camera__room__in=rooms, kind=Presence.Kind.IN_BED, end__lt=end + 7 * DAY
     )
-    for room, zone, first, last in rows.values_list("camera__room", "zone", "start", "end"):
+    for room, zone, first, last in rows.timings("camera__room", "zone"):
         spells[room][zone].append((first, last))
 
     found = {}

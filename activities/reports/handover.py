@@ -82,8 +82,8 @@ def handover(unit: Unit, shift: Shift) -> Handover:
         room__in=list(unit.rooms.values_list("pk", flat=True)), end__lt=end + 7 * DAY
     )
     special = []
-    fields = ("pk", "kind", "state", "resident", "room", "activity_type__label", "start")
-    for pk, kind, state, resident, room, label, began in events.values_list(*fields):
+    fields = ("pk", "kind", "state", "resident", "room", "activity_type__label")
+    for pk, kind, state, resident, room, label, began, _ in events.timings(*fields):
         counts = kind == Event.Kind.CARE and state != Event.State.REJECTED and began >= start
         if kind in REVIEWED_KINDS or (counts and not resident):
             special.append(pk)

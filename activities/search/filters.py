@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
+from django.utils.html import format_html_join
 
 from activities.plans.forms import DayField
 from activities.search.dates import EARLIEST, Days
@@ -35,11 +36,15 @@ class Filters(forms.Form):
         if first and last and last < first:
             raise ValidationError("“To” comes before “From”.")
 
-    def menus(self) -> list[tuple[str, str, Any, str]]:
-        return [
-            (facet, label, self.fields[facet].choices, self.data.get(facet, ""))  # type: ignore[attr-defined]
-            for facet, label in FACETS.items()
-        ]
+    def menus(self) -> list[tuple[str, str, str]]:
+        """Each one's name, label and options: Django's widget takes a template for every option."""
+        return [(facet, label, self._options(facet)) for facet, label in FACETS.items()]
+
+    def _options(self, facet: str) -> str:
+        chosen = self.data.get(facet)
+        choices = self.fields[facet].choices  # type: ignore[attr-defined]
+        rows = ((key, " selected" * (key == chosen), text) for key, text in choices)
+        return format_html_join("", '<option value="{}"{}>{}</option>', rows)
 
     def apply_to(self, reading: Reading) -> None:
         said = self.cleaned_data

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from activities.models import Event
 from monitoring.accounts.models import User
@@ -43,13 +43,13 @@ Facet = Literal["what", "state", "resident", "room", "unit"]
 Phrase = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(NamedTuple):
     facet: Facet
     key: int | str  # A row's key, or for "what" also a kind of event.
     label: str
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Without case, accents, possessives or invisible characters."""
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
@@ -57,6 +57,7 @@ def fold(text: str) -> str:
     return " ".join(re.sub(r"'s\b|'", "", plain).split())
 
 
+@lru_cache(maxsize=16_384)
 def phrase_of(text: str) -> Phrase:
     return tuple(WORD.findall(fold(text)))
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from django import template
 from django.utils import dateformat, timezone
-from django.utils.html import format_html_join
+from django.utils.html import escape
+from django.utils.safestring import mark_safe
 
 from activities.models import Correction, Event
-from activities.plans import DueItem
+from activities.plans.items import DueItem, hours_of
 from activities.services.corrections import CARE_KINDS
 from activities.views.care.correction_forms import CorrectionForm, occupants
 from monitoring.facility.models import ActivityType
@@ -45,21 +46,13 @@ def _changes(correction: Correction) -> list[str]:
 
 @register.simple_tag
 def due_signs(items: list[DueItem], page: str) -> str:
-    """Not a template loop: a unit's day has a thousand of these."""
-    return format_html_join(
-        "",
-        '<a class="sign {} {}" href="{}?at={}#{}" title="{} {}" aria-label="{} {}">{}</a>',
-        (
-            (
-                item.tone,
-                state.slug,
-                page,
-                item.epoch,
-                item.key,
-                *[item.hours, state] * 2,
-                state.sign,
-            )
-            for item in items
-            for state in [item.state]
-        ),
-    )
+    """Not a template loop: a unit's day has a thousand of these, and none holds a user's text."""
+    zone, page = timezone.get_current_timezone(), escape(page)
+    signs = []
+    for item in items:
+        state, said = item.state, f"{hours_of(item.start, item.end, zone)} {item.state.label}"
+        signs.append(
+            f'<a class="sign {state.tone} {state.slug}" href="{page}?at={item.epoch}#{item.key}" '
+            f'title="{said}" aria-label="{said}">{state.sign}</a>'
+        )
+    return mark_safe("".join(signs))

@@ -12,7 +12,7 @@ from activities.search.filters import Filters
 from activities.search.gaps import blindness
 from activities.search.parser import parse
 from activities.search.reading import Doubt, Reading
-from activities.search.results import events_for
+from activities.search.results import events_for, newest
 from activities.search.table import event_rows
 from activities.search.words import vocabulary_of
 from activities.views.care.parts import asked
@@ -24,7 +24,7 @@ from monitoring.spreadsheet import csv_rows
 PAGE_SIZE = 25
 COUNTED = 1000  # Past this, counting would cost more than the search.
 EXAMPLES = ("BP yesterday", "vital signs last week", "meals today", "falls", "unconfirmed today")
-_PAGE = forms.IntegerField(required=False, min_value=1, max_value=100_000)
+_PAGE = forms.IntegerField(required=False, min_value=1, max_value=2000)
 
 
 def _read(request: Request) -> tuple[Reading, Filters]:
@@ -44,21 +44,22 @@ def search(request: Request) -> HttpResponseBase:
     if (text or filters.has_changed()) and not reading.stopped:
         number = asked(request, "page", _PAGE) or 1
         first = (number - 1) * PAGE_SIZE
-        found = events_for(request.user, reading).values_list("pk", flat=True)
-        skipped = first if first + PAGE_SIZE >= COUNTED else 0
-        keys = list(found[skipped : skipped + COUNTED + 1])
-        shown = keys[first - skipped :][:PAGE_SIZE]
+        keys = newest(request.user, reading, first + PAGE_SIZE + 1)
+        shown, has_next = keys[first:][:PAGE_SIZE], len(keys) > first + PAGE_SIZE
+        most, count = max(COUNTED, first + PAGE_SIZE), len(keys)
+        if has_next:
+            count = events_for(request.user, reading).order_by()[: most + 1].count()
         events = Event.objects.filter(pk__in=shown).order_by("-start", "-pk")
         record(request.user, Action.VIEW, f"Search. {_described(reading)}")
         page |= {
             "searched": True,
             "events": events.select_related("room", "resident", "activity_type", "review"),
-            "count": skipped + min(len(keys), COUNTED),
-            "is_capped": len(keys) > COUNTED,
+            "count": min(count, most),
+            "is_capped": count > most,
             "first": first + 1,
             "last": first + len(shown),
             "previous": number - 1,
-            "next": number + 1 if skipped + len(keys) > first + PAGE_SIZE else None,
+            "next": number + 1 if has_next else None,
             "blindness": blindness(request.user, reading),
         }
     return render(request, "care/search.html", page)
