@@ -29,6 +29,8 @@ class Inventory:
     def begin(self, time: float, present: list[Sighting], view: View, picture: np.ndarray) -> None:
         self.since = time
         self.items[:] = [_item(seen, time, view, picture, None) for seen in present[:MOST_ITEMS]]
+        for item in self.items:
+            item.recognised_at = time
 
     def clear(self, time: float) -> list[ObjectSpell]:
         spells = [item.spell(time) for item in self.items]
@@ -68,7 +70,7 @@ class Inventory:
             item = _item(seen, when, view, picture, None if amid else verdict.before)
             if verdict.clear and seen.match.margin > TELLING_MARGIN:
                 self.expectation.note_size(item.name, seen.mask)
-            item.glimpsed = not verdict.clear
+            item.glimpsed, item.recognised_at = not verdict.clear, surface.time
             earlier = _same_object(item, seen.mask, gone)
             if earlier:
                 item.start = earlier.start

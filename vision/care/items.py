@@ -26,6 +26,7 @@ class Item:
     under: np.ndarray
     glimpsed: bool = False  # Seen only beside someone, so its outline may be incomplete.
     hidden_since: float | None = None  # Set when what hides it has come to stay.
+    recognised_at: float | None = None  # Masked pictures show it as it was in this frame.
 
     @classmethod
     def cut(
@@ -75,5 +76,11 @@ class Item:
     def spell(self, end: float, open: bool = False) -> ObjectSpell:
         end = max(end, self.start)
         return ObjectSpell(
-            name=self.name, start=self.start, end=end, box=self.box, score=self.score, open=open
+            name=self.name,
+            start=self.start,
+            end=end,
+            box=self.box,
+            score=self.score,
+            open=open,
+            recognised_at=self.recognised_at,
         )
