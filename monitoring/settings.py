@@ -110,7 +110,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
 CELERY_BROKER_URL = env.str("REDIS_URL", "") or f"sqla+sqlite:///{BROKER_FILE}"
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {}
+# A worker whose acknowledgement is lost to a restart of Redis would never fetch again.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"ack_emulation": False} if env.str("REDIS_URL", "") else {}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_DEFAULT_QUEUE = "video"
 CELERY_TASK_IGNORE_RESULT = True

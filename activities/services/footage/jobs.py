@@ -9,7 +9,6 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
-from kombu.exceptions import KombuError
 
 from activities.models import Job
 from monitoring.celery import app
@@ -50,11 +49,10 @@ def wake(queue: str) -> None:
     try:
         with app.connection_for_write(transport_options={"max_retries": 0}) as connection:
             app.send_task(
-                WORK_TASK, [queue], queue=queue, connection=connection, retry=False, expires=15
+                WORK_TASK, [queue], queue=queue, connection=connection, retry=False, expires=60
             )
     except Exception as error:  # Each broker has errors of its own, and none may stop an intake.
-        level = logging.WARNING if isinstance(error, KombuError) else logging.ERROR
-        logger.log(level, "Could not wake a %s worker: %s", queue, error)
+        logger.warning("Could not wake a %s worker: %s", queue, error)
 
 
 def of_queue(queue: str) -> QuerySet[Job]:
