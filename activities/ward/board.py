@@ -53,7 +53,7 @@ def rooms_of(units: list[Unit], now: datetime) -> dict[int, Shown]:
     names = {unit.pk: unit.name for unit in units}
     unit_of = dict(Room.objects.filter(unit__in=units).values_list("pk", "unit"))
     found = glances.current(unit_of, now)
-    rooms = {
+    rooms: dict[int, Shown] = {
         room: found[room] | {"unit": names[unit_of[room]], "down": False}
         for room in unit_of
         if room in found

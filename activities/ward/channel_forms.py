@@ -17,6 +17,7 @@ class ChannelForm(forms.ModelForm):
     kinds = forms.MultipleChoiceField(
         label="Alerts that it carries",
         choices=[(kind, Alert.Kind(kind).label) for kind in every_kind()],
+        initial=every_kind(),
         widget=forms.CheckboxSelectMultiple,
     )
 

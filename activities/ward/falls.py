@@ -131,6 +131,6 @@ def _time_watched(user: User, start: datetime, end: datetime) -> timedelta:
     length = Sum(Least(F("end"), end) - Greatest(F("start"), start))
     total = seen.filter(camera__in=alone).aggregate(length=length)["length"] or timedelta(0)
     by_room = defaultdict(list)
-    for camera, *span in seen.filter(camera__in=shared).values_list("camera", "start", "end"):
-        by_room[shared[camera]].append(tuple(span))
+    for camera, first, last in seen.filter(camera__in=shared).values_list("camera", "start", "end"):
+        by_room[shared[camera]].append((first, last))
     return sum((spans.total(spans.clip(each, start, end)) for each in by_room.values()), total)

@@ -32,7 +32,7 @@ def current(unit_of_room: dict[int, int], now: datetime) -> dict[int, Shown]:
     changes = LogEntry.objects.filter(
         at__gt=now - OLDEST, action__in=(LogEntry.Action.CHANGE, LogEntry.Action.DELETE)
     )
-    changed = dict(changes.values_list("unit_id").annotate(Max("at")))
+    changed: dict[int | None, datetime] = dict(changes.values_list("unit_id").annotate(Max("at")))
     whole_home = changed.get(None, now - OLDEST)
     kept = Glance.objects.filter(room__in=list(unit_of_room), at__range=(whole_home, now + OLDEST))
     found = {

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -6,7 +7,7 @@ from activities.models import Absence
 from monitoring.facility.models import Stay
 
 
-def current_stays(now: datetime) -> QuerySet[Stay]:
+def current_stays(now: datetime) -> QuerySet[Any]:
     """Each says whether its resident is `away`."""
     absences = Absence.objects.filter(
         Q(end=None) | Q(end__gt=now), resident=OuterRef("resident"), start__lte=now
