@@ -73,7 +73,9 @@ class ReanalysisForm(forms.Form):
 
 
 class CropForm(forms.Form):
-    template = forms.ModelChoiceField(ObjectTemplate.objects.all(), label="This is")
+    template = forms.ModelChoiceField(
+        ObjectTemplate.objects.all(), label="This is", empty_label="Choose the object"
+    )
     at = forms.IntegerField(min_value=0, max_value=10**10)
     box = forms.CharField(widget=forms.HiddenInput, initial="[0.45, 0.4, 0.55, 0.55]")
 

@@ -112,6 +112,7 @@ def remove_stay(stay: Stay, user: User) -> None:
 def give_consent(stay: Stay, consent: Consent, user: User, *, may_erase: bool = False) -> None:
     """From its start on, it takes the place of any consent before it."""
     with _changing({stay.room_id}, may_erase):
+        stay.consents.filter(start__gte=consent.start).delete()  # The log still has them.
         _end_consents(stay, consent.start)
         if not consent.clear_viewing:
             stay.consents.update(clear_viewing=False)

@@ -18,7 +18,7 @@ export const edgesOf = (points) => points.map((point, place) => [point, points[(
 export function titleOf({ kind, name, learned, confirmed }) {
   if (learned) return kind === "walk" ? "Learned walking zone" : "Learned rest zone";
   const title = kind === "bed" && name && !/(^|[\s_-])bed($|[\s_-])/i.test(name) ? `Bed ${name}` : name;
-  return (title || KINDS[kind].label) + (confirmed === false ? " (not confirmed)" : "");
+  return (title || KINDS[kind].label).replace(/^./, (first) => first.toUpperCase()) + (confirmed === false ? " (not confirmed)" : "");
 }
 
 // A line starts on the edge of its furniture that faces the other piece.

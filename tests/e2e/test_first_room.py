@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.drawing import BED, TABLE, outline
@@ -19,11 +21,14 @@ def test_an_admin_gets_from_an_empty_install_to_a_recognised_activity(
             for label, text in typed.items():
                 page.get_by_label(label, exact=True).fill(text)
 
-        def reload_until(text):
-            page.wait_for_load_state()
-            wait_for(
-                lambda: page.wait_for_timeout(1000) or text in page.request.get(page.url).text()
-            )
+        def reload_until(pattern):
+            def appears():
+                page.wait_for_timeout(1500)
+                reply = page.request.get(page.url)
+                assert reply.ok
+                return re.search(pattern, reply.text())
+
+            wait_for(appears)
             page.reload()
 
         page.goto(site.link)
@@ -66,8 +71,8 @@ def test_an_admin_gets_from_an_empty_install_to_a_recognised_activity(
         press("Analyse it again")
 
         page.goto("/search/?q=blood+pressure+3+March+2026")
-        reload_until("/activities/1/")
-        page.locator("main a[href^='/activities/1/']").first.click()
+        reload_until(r"/activities/\d+/")
+        page.locator("main a[href^='/activities/']", has_text="Blood pressure").first.click()
         expect(page.get_by_role("heading", level=1)).to_contain_text("Blood pressure")
         expect(page.locator("main")).to_contain_text("Ida Berg")
         page.goto(checklist)

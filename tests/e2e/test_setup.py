@@ -82,6 +82,18 @@ def test_the_set_up_pages_are_accessible(ward, page_of, look):
         assert_accessible(page)
 
 
+def test_a_list_of_residents_is_previewed_and_imported(ward, page_of):
+    page = page_of(ward.admin)
+    page.goto(reverse("resident-import"))
+    rows = b"Name;Unit;Room\nIda Berg;Garden;14\nTom Lee;Garden;12"
+    page.get_by_label("CSV file").set_input_files({"name": "a.csv", "mimeType": "", "buffer": rows})
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_role("row", name="Tom Lee")).to_contain_text("Álvarez is in Room 12")
+    assert_accessible(page)
+    page.get_by_role("button", name="Import 1 resident").click()
+    expect(page.get_by_role("row", name="Berg, Ida")).to_contain_text("Room 14")
+
+
 def test_an_idle_page_clears_itself_while_the_board_stays(ward, page_of, settings):
     page = page_of(ward.staff)
     page.context.clock.install()

@@ -121,7 +121,7 @@ class WithdrawalForm(GuardedForm):
 class StayForm(GuardedForm):
     room = RoomField(Room.objects.none())
     bed = forms.CharField(max_length=20, required=False, help_text="In a shared room: A, B…")
-    start = MomentField(label="Moved in")
+    start = MomentField(label="Moved in", help_text="Only footage from then on counts as theirs.")
     end = MomentField(label="Moved out", required=False, help_text="Leave empty while they stay.")
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -24,6 +24,7 @@ class RosterForm(forms.Form):
     text = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
     day_first = forms.NullBooleanField(
         label="Order of dates",
+        required=False,
         widget=forms.Select(
             choices=[
                 ("", "As the file shows"),

@@ -116,6 +116,11 @@ def test_new_consent_takes_over_without_a_gap(post, ward):
     assert changed_rooms() == {"12"}
 
 
+def test_consent_dated_earlier_replaces_the_one_that_it_covers(post, ward):
+    post("consent-give", ward.stay.pk, given_by="Her son", consent_start="2019-05-04T10:00")
+    assert ward.stay.consents.get().given_by == "Her son"
+
+
 def test_correcting_a_stays_room_marks_both_rooms(post, ward, spare):
     post("stay-edit", ward.stay.pk, room=spare.pk, start="2019-12-31T16:00")
     assert changed_rooms() == {"12", "14"}
