@@ -10,7 +10,7 @@ from django.utils import timezone
 from activities.models import Answer, Event, PlanLine
 from activities.plans.evidence import Evidence
 from activities.plans.items import Care, DueItem, DueState
-from activities.plans.matching import match, match_long_visits
+from activities.plans.matching import match, match_long_visits, note_long_waits
 from activities.plans.schedule import Run, Schedule
 from activities.plans.sight import Sight
 from monitoring.accounts.models import User
@@ -80,6 +80,8 @@ def _share_out(run: Run, sight: Sight, evidence: Evidence) -> list[DueItem]:
     match(waiting, fresh, watched=lambda item: not sight.blindness(item))
     if items[0].is_visit:
         match_long_visits(waiting, given)
+    if any(item.line.every_minutes for item in items):
+        note_long_waits(items, given)
 
     return [item for item in items if item.care or item.answer or item not in optional]
 

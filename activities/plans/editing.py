@@ -36,6 +36,17 @@ def add_line(
 
 
 @transaction.atomic
+def copy_lines(source: Resident, resident: Resident, user: User) -> int:
+    """Starts an empty plan with another's lasting lines, less their notes. Gives how many."""
+    _lock(resident.pk)
+    if in_force(resident.pk, timezone.now()):
+        raise ValidationError(f"{resident} has a plan already.")
+    fields = ("activity_type_id", "opens", "closes", "every_minutes", "weekdays", "late_minutes")
+    lines = source.plan_lines.filter(end=None).values(*fields).distinct()
+    return len([add_line(PlanLine(resident=resident, **line), user) for line in lines])
+
+
+@transaction.atomic
 def change_line(
     old: PlanLine,
     new: PlanLine,

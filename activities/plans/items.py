@@ -1,7 +1,7 @@
 """One thing that was due, and what is known of it."""
 
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
+from datetime import datetime, timedelta, tzinfo
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from django.utils import timezone
 
 from activities.models import Answer, Event, PlanLine
 from monitoring.formatting import duration
+
+MINUTE = timedelta(minutes=1)
 
 
 class DueState(Enum):
@@ -68,6 +70,7 @@ class DueItem:
     answer: Answer | None = None
     why: str = ""  # Why the cameras could not see, or where the resident was.
     leads: tuple[Lead, ...] = ()
+    long_wait: timedelta | None = None  # Since the care before, if that is over the interval.
 
     @property
     def resident_id(self) -> int:
@@ -103,6 +106,8 @@ class DueItem:
             return f"{duration(self.care.start - self.end)} after the window"
         if self.care and self.care.end < self.start:
             return f"{duration(self.start - self.care.end)} before the window"
+        if self.long_wait:
+            return f"{duration(self.long_wait // MINUTE * MINUTE)} after the last one seen"
         return ""
 
     @property

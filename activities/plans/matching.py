@@ -1,8 +1,9 @@
 """Shares out care among due items: each activity satisfies one at most."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 
-from activities.plans.items import Care, DueItem
+from activities.plans.items import MINUTE, Care, DueItem
 
 
 def match(run: list[DueItem], given: list[Care], watched: Callable[[DueItem], bool]) -> None:
@@ -40,3 +41,12 @@ def match_long_visits(run: list[DueItem], visits: list[Care]) -> None:
             for visit in visits:
                 if min(visit.end, item.end) - max(visit.start, item.start) >= half:
                     item.care = visit
+
+
+def note_long_waits(run: list[DueItem], given: list[Care]) -> None:
+    """Care early in one round and late in the next meets both, yet leaves nearly two between."""
+    ends = sorted({care.end for care in given} | {item.care.end for item in run if item.care})
+    for item in run:
+        if item.care and item.line.every_minutes and (place := bisect_left(ends, item.care.start)):
+            wait = item.care.start - ends[place - 1]
+            item.long_wait = wait if wait > MINUTE * item.line.every_minutes * 1.25 else None

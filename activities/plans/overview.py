@@ -32,6 +32,17 @@ def tally(items: Iterable[DueItem]) -> list[tuple[DueState, int]]:
     return [(state, counts[state]) for state in DueState if counts[state]]
 
 
+def by_urgency(items: list[DueItem]) -> dict[str, list[DueItem]]:
+    """A day's many uneventful visits go last, so that they do not bury the care."""
+    groups: dict[str, list[DueItem]] = {"questions": [], "due": [], "others": [], "visits": []}
+    for item in items:
+        quiet = item.is_visit and item.state in (DueState.SEEN, DueState.UPCOMING)
+        rest = "visits" if quiet and not item.long_wait else "others"
+        urgent = "questions" if item.needs_answer else "due" if item.state == DueState.DUE else ""
+        groups[urgent or rest].append(item)
+    return groups
+
+
 @dataclass(frozen=True)
 class Box:
     """A stretch of the chart, in percent of its width."""

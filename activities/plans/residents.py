@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
+from activities.models import PlanLine
 from monitoring.accounts import log
 from monitoring.accounts.access import find
 from monitoring.accounts.models import User
@@ -26,6 +27,14 @@ def find_in_care(user: User, pk: int) -> Resident:
     if not user.is_admin and not room_of(resident, user):
         raise Http404
     return resident
+
+
+def with_plans(user: User) -> QuerySet[Resident]:
+    """Those in the user's care now, whose plan could start another's."""
+    now = timezone.now()
+    present = Stay.objects.visible_to(user).during(now, now).values("resident")
+    planned = PlanLine.objects.filter(end=None).values("resident")
+    return Resident.objects.filter(pk__in=present).filter(pk__in=planned)
 
 
 def note_change(user: User, resident: Resident, what: str, reason: str = "") -> None:

@@ -11,6 +11,7 @@ urlpatterns = [
     path("care/", plans.unit_care, name="care"),
     path("residents/<int:pk>/plan/", plans.care_plan, name="care-plan"),
     path("residents/<int:pk>/plan/add/", editing.add_line, name="plan-line-add"),
+    path("residents/<int:pk>/plan/copy/", editing.copy_plan, name="plan-copy"),
     path("plan-lines/<int:pk>/", editing.change_line, name="plan-line"),
     path("plan-lines/<int:pk>/stop/", editing.stop_line, name="plan-line-stop"),
     path("plan-lines/<int:pk>/due/<int:epoch>/", plans.answer_item, name="due-answer"),

@@ -2,7 +2,7 @@
 // row that has the focus, or else outside every row.
 const TYPING = "textarea, select, input:not([type=radio], [type=checkbox])";
 const PLACE = "care-row";
-const rows = () => [...document.querySelectorAll("[data-row]")];
+const rows = () => [...document.querySelectorAll("[data-row]:not(details:not([open]) *)")];
 const panelOf = (button) => document.getElementById(button.getAttribute("aria-controls"));
 
 function show(button, open) {
@@ -20,7 +20,7 @@ function toggle(button, open) {
 
 function controlFor(key, row) {
   const named = [...document.querySelectorAll("[data-key]")].filter(
-    (control) => control.dataset.key === key && control.checkVisibility(),
+    (control) => control.dataset.key === key && !control.closest("[hidden]"),
   );
   const within = (scope) => named.find((control) => control.closest("[data-row]") === scope);
   return within(row) ?? within(null);
@@ -54,6 +54,14 @@ addEventListener("keydown", (event) => {
   }
   control.click();
 });
+
+function revealTarget() {
+  const target = document.getElementById(location.hash.slice(1));
+  target?.closest("details")?.setAttribute("open", "");
+  target?.scrollIntoView({ block: "center" });
+}
+addEventListener("hashchange", revealTarget);
+revealTarget();
 
 // After a decision by key, carry on from the next row, even if the decided one has moved or gone.
 const [id, place] = JSON.parse(sessionStorage.getItem(PLACE)) ?? [];

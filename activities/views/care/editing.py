@@ -1,5 +1,6 @@
 """Changing a plan's lines and a resident's absences."""
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,7 +11,7 @@ from django.views.decorators.http import require_POST
 from activities.models import Absence, PlanLine
 from activities.plans import editing
 from activities.plans.forms import AbsenceForm, LineForm
-from activities.plans.residents import find_in_care
+from activities.plans.residents import find_in_care, with_plans
 from activities.views.care.parts import refusals_shown
 from monitoring.accounts.access import Request, requires
 from monitoring.accounts.models import Role
@@ -21,6 +22,17 @@ from monitoring.formatting import moment
 @requires(Role.SUPERVISOR)
 def add_line(request: Request, pk: int) -> HttpResponse:
     return _line_page(request, LineForm(posted(request), find_in_care(request.user, pk)))
+
+
+@require_POST
+@requires(Role.SUPERVISOR)
+def copy_plan(request: Request, pk: int) -> HttpResponse:
+    resident = find_in_care(request.user, pk)
+    with refusals_shown(request):
+        source = forms.ModelChoiceField(with_plans(request.user)).clean(request.POST.get("source"))
+        count = editing.copy_lines(source, resident, request.user)
+        messages.success(request, f"Copied {count} of {source}’s lines. Check that each one suits.")
+    return redirect("care-plan", pk)
 
 
 @requires(Role.SUPERVISOR)

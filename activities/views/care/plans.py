@@ -9,14 +9,15 @@ from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from activities.models import Answer, Event, PlanLine
 from activities.plans import DueItem, answers, due_items
 from activities.plans.forms import AnswerForm
 from activities.plans.leads import add_leads
-from activities.plans.overview import DayChart, tally, with_context, with_warnings
-from activities.plans.residents import room_of
+from activities.plans.overview import DayChart, by_urgency, tally, with_context, with_warnings
+from activities.plans.residents import room_of, with_plans
 from activities.plans.schedule import DAY
 from activities.views.care.parts import (
     asked_day,
@@ -32,7 +33,7 @@ from monitoring.accounts.log import Action, record
 from monitoring.facility.models import Resident, Stay
 
 RESIDENTS_A_PAGE = 40
-QUESTIONS_SHOWN = 10
+QUESTIONS_SHOWN = 6
 PAST_LINES_SHOWN = 30
 
 
@@ -48,8 +49,7 @@ def care_plan(request: Request, pk: int) -> HttpResponse:
     page = {
         "resident": resident,
         "room": room,
-        "questions": [item for item in items if item.needs_answer],
-        "others": [item for item in items if not item.needs_answer],
+        **by_urgency(items),
         "tally": tally(items),
         "chart": DayChart(resident, items, start, end, user),
         "now": now,
@@ -62,6 +62,7 @@ def care_plan(request: Request, pk: int) -> HttpResponse:
         page |= {
             "in_care": True,
             "lines": with_warnings(resident, list(current)),
+            "sources": with_plans(user),
             "past_lines": lines.filter(end__lte=now).order_by("-end")[:PAST_LINES_SHOWN],
             "absences": absences[:PAST_LINES_SHOWN],
         }
@@ -131,5 +132,7 @@ def answer_item(request: Request, pk: int, epoch: int) -> HttpResponse:
             done = f"recorded as given at {said['time']:%H:%M}"
         else:
             done = f"marked {answers.mark(item, outcome, user, note).get_outcome_display().lower()}"
-        messages.success(request, f"{line.resident}, {item.label.lower()} {item.hours}: {done}.")
+        what = f"{line.resident}, {item.label.lower()} {item.hours}"
+        link = item.get_absolute_url()
+        messages.success(request, format_html('{}: {}. <a href="{}">Show it</a>', what, done, link))
     return go_back(request, item.get_absolute_url(), to_place=False)

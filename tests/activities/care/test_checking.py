@@ -173,3 +173,10 @@ def test_a_visit_seen_by_two_cameras_counts_once_unless_it_lasts(care):
 def test_a_line_is_due_only_on_its_weekdays(care):
     care.plan(weekdays="2")
     assert (care.states("2026-06-09"), care.states()) == ([], ["Not seen"])
+
+
+def test_a_long_wait_between_two_rounds_that_were_met_is_pointed_out(care):
+    care.plan("visit", "00:00", "06:00", every_minutes=120)
+    for start in ("00:05", "03:50", "05:00"):
+        care.presence(start)
+    assert [item.timing for item in care.items()] == ["", "3 h 43 min after the last one seen", ""]

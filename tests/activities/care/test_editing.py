@@ -8,6 +8,7 @@ from activities.models import Absence, PlanLine
 from activities.plans import editing
 from monitoring.facility.models import Room, Stay, Unit
 from tests.support.care import when
+from tests.support.ward import move_in
 
 LINE = {"care": "visit", "weekdays": list("0123456"), "late_minutes": 30}
 
@@ -111,3 +112,14 @@ def test_staff_record_an_absence_and_its_end_but_not_one_that_overlaps(care, cli
     assert "overlaps" in client.post(add, {"start": "2026-06-10T09:00"}).text
     client.post(reverse("absence", args=[Absence.objects.get().pk]), {"back": ""})
     assert Absence.objects.get().end == care.now
+
+
+def test_an_empty_plan_can_start_from_anothers_without_her_notes(care, client_of):
+    care.plan(note="Left arm")
+    care.plan("glucose", end=when("2026-06-20"))
+    newcomer = move_in(care.room, "Rosa", "Díaz").resident
+    for _ in range(2):
+        address = reverse("plan-copy", args=[newcomer.pk])
+        client_of(care.supervisor).post(address, {"source": care.resident.pk})
+    line = newcomer.plan_lines.get()
+    assert (line.label, line.note, line.start) == ("Blood pressure", "", care.now)

@@ -33,6 +33,14 @@ def test_the_usual_searches_find_what_they_should(care):
     assert {text: list(search_events(care.staff, text)) for text in expected} == expected
 
 
+def test_a_time_of_day_is_the_homes_on_both_sides_of_a_change_of_the_clocks(care):
+    found = [care.saw(f"{day} 08:10") for day in ("2026-03-08", "2026-03-07", "2025-11-01")]
+    for time in ("07:10", "09:10"):
+        for day in ("2026-03-08", "2026-03-07"):
+            care.saw(f"{day} {time}")
+    assert list(search_events(care.staff, "BP 8-9am")) == found
+
+
 def test_another_units_residents_are_neither_found_nor_suggested(care, client_of):
     care.saw("09:00")
     assert not search_events(care.outsider, "BP")
