@@ -35,11 +35,14 @@ from django.utils import timezone
 from activities.api.tokens import issue_token
 from activities.models import ApiToken, Event
 from activities.services.footage.intake import take_file
+from activities.ward.glances import renew_all
 from benchmarks import year
+from monitoring.accounts import log
 from monitoring.accounts.models import User
 from monitoring.facility.models import Camera
 from vision.synthetic import stories
 
+AFTER_A_CHANGE = "?changed"  # The board then works out one unit's rooms again.
 API_LISTS = ("activities", "falls", "alerts", "recordings", "frame-indexes", "cameras")
 
 
@@ -53,7 +56,7 @@ def addresses(client: Client) -> dict[str, str]:
     return {
         "sign-in page": "/login/",
         "board": "/",
-        "board, one unit": "/?unit=1",
+        "board, after a change": f"/{AFTER_A_CHANGE}",
         "alerts' poll": "/alerts/now/",
         "room's day": day,
         "room's day, 300 days ago": f"/rooms/1/?date={long_ago}",
@@ -90,6 +93,8 @@ def measure(client: Client, address: str, repeats: int) -> tuple[list[float], in
     took = []
     for _ in range(repeats):
         cache.clear()
+        if address.endswith(AFTER_A_CHANGE):
+            log.record(None, log.Action.CHANGE, "A change", unit_id=1)
         began = time.perf_counter()
         client.get(address)
         took.append(1000 * (time.perf_counter() - began))
@@ -136,6 +141,7 @@ def main() -> None:
         for name, address in addresses(client).items():
             if floor and options.only not in name:
                 continue
+            renew_all()  # As the alert worker does every 15 s.
             took, queries = measure(client, address, options.repeats)
             median, p95 = (
                 statistics.median(took),

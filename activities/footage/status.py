@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from activities.models import Recording
 from activities.models.recordings import PENDING
+from activities.services.alerts.rounds import is_tended
 from activities.services.footage.disk import Disk, disk
 from activities.ward import cameras as watch
 from monitoring import heartbeats
@@ -29,10 +30,12 @@ class Status:
     processes: dict[Heartbeat.Process, int]
     cameras: list[CameraStatus]
     disk: Disk
+    alerts_are_tended: bool  # With the broker down, workers run and yet get no work.
 
     @property
     def stopped(self) -> list[str]:
-        return [str(process.label) for process, count in self.processes.items() if not count]
+        stopped = [str(process.label) for process, count in self.processes.items() if not count]
+        return stopped or ([] if self.alerts_are_tended else ["Message broker"])
 
     @property
     def faulty_cameras(self) -> int:
@@ -81,7 +84,8 @@ def status_of(cameras: QuerySet[Camera]) -> Status:
         for camera in listed
     ]
     running = Counter(heartbeats.running().values_list("process", flat=True))
-    return Status({process: running[process] for process in Heartbeat.Process}, rows, disk())
+    processes = {process: running[process] for process in Heartbeat.Process}
+    return Status(processes, rows, disk(), is_tended(now))
 
 
 def _state(camera: Camera, fault: watch.Fault | None, refused: set[str]) -> tuple[str, str]:

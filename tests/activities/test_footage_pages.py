@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from activities.models import Recording, Trial
+from activities.services.alerts.rounds import tend
 from activities.services.footage.disk import Disk
 from monitoring import heartbeats
 from monitoring.models import Heartbeat
@@ -83,6 +84,8 @@ def test_health_fails_until_every_process_runs_and_tells_a_stranger_no_more(
     for process in Heartbeat.Process:
         assert client.get("/health/").status_code == 503
         heartbeats.beat(process)
+    assert client.get("/health/").status_code == 503
+    tend()
     assert client.get("/health/").json() == {"healthy": True}
     assert client_of(ward.staff).get("/health/").json()["cameras"] == 1
     Heartbeat.objects.filter(process="live").update(at=local("2026-01-01 00:00"))
