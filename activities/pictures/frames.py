@@ -38,7 +38,7 @@ def still(
     else:
         return None
     size = fit(picture, long_side) if long_side else (picture.shape[1], picture.shape[0])
-    return mask(picture, setting.overlay(time, shot), size, clear=clear)
+    return mask(picture, setting.overlay(time, shot.figures() if shot else ()), size, clear=clear)
 
 
 def latest_moment(camera: Camera) -> datetime | None:

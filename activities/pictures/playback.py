@@ -12,6 +12,7 @@ from vision.pictures import encoding
 from vision.pictures.captions import slate
 from vision.pictures.film import REACH_SECONDS, Film
 from vision.pictures.masking import fit, mask
+from vision.pictures.motion import figures_at
 from vision.video.frame import SMALL_PX
 
 FPS = 8
@@ -36,12 +37,14 @@ def _pictures(
     for time, frame in footage.frames(camera, start, end, FPS):
         if reels.minute_of(time) != minute:
             film, minute = reels.between(camera, time - 60, time + 60), reels.minute_of(time)
+            glimpses = film.glimpses()
+        figures = figures_at(glimpses, time) if film.shot_at(time) else []
         picture = frame.picture(CLEAR_PX if clear else SMALL_PX)
         size = size or fit(picture, CLEAR_PX if clear else MASKED_PX)
         if time - shown > REACH_SECONDS:
             yield shown - zero + 1 / FPS, slate(size, "No footage")
         yield (
             time - zero,
-            mask(picture, setting.overlay(time, film.shot_at(time)), size, clear=clear),
+            mask(picture, setting.overlay(time, figures), size, clear=clear),
         )
         shown = time

@@ -1,11 +1,13 @@
 """All that is known of one camera's stretch of time, gathered once for many pictures."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from activities.pictures import cutouts
 from monitoring.facility.models import Camera
 from monitoring.facility.privacy import forbidden
 from monitoring.facility.scenes import setup_at
+from vision.findings import Figure
 from vision.geometry import Outline
 from vision.pictures.film import Shot
 from vision.pictures.masking import Overlay
@@ -39,9 +41,9 @@ class Setting:
         """Whether a shot may stand for this time, which it need not hold."""
         return self.allows(time) and self.allows(min(max(time, shot.start), shot.end))
 
-    def overlay(self, time: float, shot: Shot | None) -> Overlay:
+    def overlay(self, time: float, figures: Sequence[Figure]) -> Overlay:
         return Overlay(
-            figures=shot.figures() if shot else (),
+            figures=figures,
             cutouts=[cutout for first, last, cutout in self._cutouts if first <= time <= last],
             furniture=self._furniture,
             privacy_masks=self._privacy_masks,

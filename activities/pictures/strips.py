@@ -28,8 +28,8 @@ def strip(
         if index not in moments or not setting.shows(*moments[index]):
             return None
         time, shot = moments[index]
-        overlay = setting.overlay(time, shot)
-        looks = (shot.room, str(shot.people), *map(id, overlay.cutouts))
+        overlay = setting.overlay(time, () if of_table else shot.figures())
+        looks = (shot.room, of_table or str(shot.people), *map(id, overlay.cutouts))
         if looks not in drawn:
             drawn.clear()
             cells = shot.impression()

@@ -1,6 +1,5 @@
 """A tried video with its people drawn over it, for its uploader alone."""
 
-from bisect import bisect_right
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from vision.findings import Glimpse
 from vision.pictures import encoding
 from vision.pictures.captions import label_people
 from vision.pictures.masking import Overlay, fit, mask
+from vision.pictures.motion import figures_at
 from vision.video import Frame, frames_at, frames_between
 
 _STILL_PX = 560
@@ -28,6 +28,5 @@ def clip(path: Path, glimpses: list[Glimpse], start: float, end: float) -> bytes
 
 def _labelled(frame: Frame, glimpses: list[Glimpse], long_side: int) -> np.ndarray:
     picture = frame.picture(long_side)
-    index = bisect_right(glimpses, frame.time + 0.01, key=lambda glimpse: glimpse.time)
     shown = mask(picture, Overlay(), fit(picture, long_side), clear=True)
-    return label_people(shown, glimpses[index - 1].figures if index else ())
+    return label_people(shown, figures_at(glimpses, frame.time))

@@ -1,5 +1,6 @@
 """The result of "Try a video"."""
 
+import math
 from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
@@ -86,8 +87,15 @@ def _lanes(axis: Axis, findings: Findings) -> list[Lane]:
 
 def _moments(trial: Trial, findings: Findings) -> list[float]:
     """Each fall first, then moments spread over the times when someone is in view."""
-    falls = [min(fall.start + 3, fall.end) for fall in findings.falls][: _STILLS // 2]
-    peopled = [glimpse.time for glimpse in findings.glimpses if glimpse.figures]
+    falls = [math.floor(min(fall.start + 3, fall.end)) for fall in findings.falls][: _STILLS // 2]
+    glimpses = findings.glimpses
+    ends = [glimpse.time for glimpse in glimpses[1:]] + [trial.seconds]
+    peopled = [
+        second
+        for glimpse, end in zip(glimpses, ends, strict=False)
+        if glimpse.figures
+        for second in range(math.ceil(glimpse.time), math.ceil(end))
+    ]
     times = peopled or [trial.seconds * part / 4 for part in range(4)]
     count = _STILLS - len(falls)
     return sorted({*falls, *(times[len(times) * part // count] for part in range(count))})

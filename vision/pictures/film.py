@@ -6,6 +6,7 @@ import zlib
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import cv2
@@ -82,6 +83,10 @@ class Film:
         if near and min(distances) <= reach:
             return near[distances.index(min(distances))]
         return None
+
+    def glimpses(self) -> list[Glimpse]:
+        firsts = (next(shots) for _, shots in groupby(self.shots, key=lambda shot: shot.people))
+        return [Glimpse(time=shot.start, figures=shot.figures()) for shot in firsts]
 
     def pack(self) -> bytes:
         rooms = {room: index for index, room in enumerate({shot.room: 0 for shot in self.shots})}
