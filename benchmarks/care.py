@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import av
+import cv2
 import numpy as np
 
 from benchmarks.care_variants import Clutter, LingeringCarer, Variant, grey, half_size, picture_at
@@ -26,7 +27,7 @@ from vision.scene import Scene, load_scene
 from vision.video.frame import Frame
 
 VARIANTS = ["fused", "filters", "half", "grey", "clutter", "carer"]
-FILTERS_ALONE = Fusion(network=0, colour=0, filters=1, least=0.4, least_in_grey=0.4)
+FILTERS_ALONE = Fusion(network=0, colour=0, filters=1, least=0.33, least_in_grey=0.33)
 BUSY_STEP_SECONDS, QUIET_STEP_SECONDS = 0.19, 1.99
 SAME_SPELL = 0.5  # Intersection over union, in time.
 
@@ -40,16 +41,14 @@ class Run:
         network = load_network()
         recogniser = Recogniser(scene.objects, network, fusion)
         self.watcher = CareWatcher(scene, network, recogniser=recogniser)
-        self._variant, self._attention = variant, Attention(AttentionState())
-        self._shown = -np.inf
+        self._variant, self._shown = variant, -np.inf
 
     def see(self, frame: Frame, busy: bool) -> None:
-        busy = busy or self._attention.busy
+        busy = busy or self.watcher.restless
         if not busy and frame.time - self._shown < QUIET_STEP_SECONDS:
             return
         if self._variant:
             frame = Frame.of(frame.time, self._variant(frame.time, frame.picture(max(frame.size))))
-        self._attention.note(frame, self.watcher.restless)
         self.watcher.see(frame, np.zeros(frame.small.shape[:2], np.uint8))
         self._shown = frame.time
 
@@ -110,6 +109,7 @@ def main() -> None:
         "--clutter", nargs="+", type=Path, default=[], help="transparent pictures of strangers"
     )
     options = parser.parse_args()
+    cv2.setNumThreads(1)
     names = [name for name in options.variants if name != "clutter" or options.clutter]
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for folder in options.folders:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -28,6 +29,7 @@ SEARCH_PATCHES = 280  # For the whole view. A smaller area gets fewer, though fi
 LEAST_HEAT = 0.45
 SEARCH_MARGIN = 0.03  # The best of many tries flatters a stranger.
 PLAINLY_ONE = 0.14
+PLAINLY_A_STRANGER = -0.16
 CLOSE_MISS = -0.08
 SURE = 0.1
 
@@ -56,32 +58,47 @@ class CloseUp:
         match = self._recogniser.match(cutout, self._grey, leanings, turning)
         return Sighting(hull(mask), match)
 
-    def name_each(self, evidence: np.ndarray, thorough: bool, depth: int = 2) -> list[Sighting]:
+    def name_each(self, evidence: np.ndarray, thorough: bool, depth: int = 3) -> list[Sighting]:
         """Name a shape, or the several objects that touch in it. See `split` for `evidence`."""
         mask = np.minimum(evidence, 1)
         whole = self.name(mask)
         if depth and whole.match.margin < PLAINLY_ONE:
+            puzzling = PLAINLY_A_STRANGER < whole.match.margin < SURE / 2
             parts = [
                 seen
-                for part in split(evidence)
+                for part in split(evidence, saddle=0.5 if puzzling else 0.25)
                 if part.sum() >= LEAST_OBJECT_PIXELS
                 for seen in self.name_each(part * evidence, thorough=False, depth=depth - 1)
             ]
+            parts = self._rejoined(parts) if len(parts) > 2 else parts
             best = max(parts, key=lambda part: part.match.margin, default=whole)
-            if best.match.margin > max(whole.match.margin + 0.02, 0):
+            several = len({p.match.name for p in parts if p.match.margin > SEARCH_MARGIN}) > 1
+            if several or best.match.margin > max(whole.match.margin, 0) + SEARCH_MARGIN:
                 # A scrap beside a known object is its shadow or its reflection.
-                return [
-                    p
-                    for p in parts
-                    if p.mask.sum() > best.mask.sum() / 4 or p.match.margin > SURE / 2
-                ]
-        if thorough and CLOSE_MISS < whole.match.margin < 0:
-            parts = [part for part in self.search(mask, 1) if share(part.mask, whole.mask) > 0.6]
+                least = best.mask.sum() / 4
+                return [p for p in parts if p.mask.sum() > least or p.match.margin > SURE / 2]
+        if thorough and CLOSE_MISS < whole.match.margin < SEARCH_MARGIN:
+            parts = [
+                part
+                for part in self.search(mask, most_misses=1)
+                if part.match.margin > whole.match.margin + SEARCH_MARGIN
+                and share(part.mask, whole.mask) > 0.6
+            ]
             if parts:
                 left = mask & (1 - grow(np.max([part.mask for part in parts], axis=0), 3))
                 rest = blobs(left, max(2 * LEAST_OBJECT_PIXELS, int(mask.sum()) // 4))
                 return parts + [self.name(blob) for blob in rest]
         return [whole]
+
+    def _rejoined(self, parts: list[Sighting]) -> list[Sighting]:
+        """Undo a cut that went through an object: its halves score less than it does."""
+        for first, second in combinations(parts, 2):
+            doubtful = min(first.match.margin, second.match.margin) < SEARCH_MARGIN
+            if doubtful and (grow(first.mask, 10) & second.mask).any():
+                joined = self.name(first.mask | second.mask, turning=False)
+                if joined.match.margin > max(first.match.margin, second.match.margin, 0):
+                    return [joined, *(part for part in parts if part not in (first, second))]
+        return parts
 
     def search(self, area: np.ndarray, most_misses: int = 3) -> list[Sighting]:
         """Find enrolled objects in an area with no outline to go by, as in the first frame."""

@@ -10,6 +10,7 @@ from vision.care.masks import bounds, grow, hull
 
 SIDE = 112
 SHARPEST = 64  # Finer detail is in photos but never in footage, so it would only set them apart.
+SOFT = 36
 FRAMING = 1.15
 
 
@@ -52,6 +53,11 @@ class Cutout:
         ground = np.median(ring, axis=0) if len(ring) else 128
         alpha = cv2.GaussianBlur(kept.astype(np.float32), (0, 0), 2)[..., None]
         return cls((part * alpha + ground * (1 - alpha)).astype(np.uint8), mask)
+
+    def softened(self) -> Self:
+        """As compressed footage would show it. A soft picture matches sharp and soft alike."""
+        small = cv2.resize(self.picture, (SOFT, SOFT), interpolation=cv2.INTER_AREA)
+        return type(self)(cv2.resize(small, (SIDE, SIDE)), self.mask)
 
     def turned(self, quarters: int) -> Self:
         picture, mask = (np.rot90(part, quarters).copy() for part in (self.picture, self.mask))

@@ -55,9 +55,8 @@ def _template(path: Path, modified: int, network: Network, grey: bool) -> Templa
     cutout = _cutout(path, modified, network)
     if grey:
         cutout = Cutout(in_grey(cutout.picture), cutout.mask)
-    return Template(
-        describe(cutout, network), filters.build_filters(cutout), filters.spectrum(cutout)
-    )
+    description = describe(cutout.softened(), network)
+    return Template(description, filters.build_filters(cutout), filters.spectrum(cutout))
 
 
 @lru_cache(CACHED_PICTURES)

@@ -9,7 +9,7 @@ import numpy as np
 from vision.care.closeup import Sighting
 from vision.care.expectation import Expectation
 from vision.care.items import Item
-from vision.care.masks import bounds, grow, share
+from vision.care.masks import bounds, grow, share, window
 from vision.care.review import INTACT, Review, Verdict
 from vision.care.view import View
 from vision.findings import UNKNOWN_OBJECT, ObjectSpell, Step
@@ -26,11 +26,19 @@ class Inventory:
     since: float = 0.0
     expectation: Expectation = field(default_factory=Expectation)
 
-    def begin(self, time: float, present: list[Sighting], view: View, picture: np.ndarray) -> None:
+    def begin(
+        self,
+        time: float,
+        present: list[Sighting],
+        view: View,
+        picture: np.ndarray,
+        cover: np.ndarray,
+    ) -> None:
         self.since = time
-        self.items[:] = [_item(seen, time, view, picture, None) for seen in present[:MOST_ITEMS]]
-        for item in self.items:
-            item.recognised_at = time
+        for seen in present[:MOST_ITEMS]:
+            self.items.append(_item(seen, time, view, picture, None))
+            if _stands_alone(seen.mask, cover):
+                self.items[-1].recognised_at = time
 
     def clear(self, time: float) -> list[ObjectSpell]:
         spells = [item.spell(time) for item in self.items]
@@ -70,7 +78,9 @@ class Inventory:
             item = _item(seen, when, view, picture, None if amid else verdict.before)
             if verdict.clear and seen.match.margin > TELLING_MARGIN:
                 self.expectation.note_size(item.name, seen.mask)
-            item.glimpsed, item.recognised_at = not verdict.clear, surface.time
+            item.glimpsed = not verdict.clear
+            if verdict.clear or _stands_alone(seen.mask, surface.changed | review.cover):
+                item.recognised_at = surface.time
             earlier = _same_object(item, seen.mask, gone)
             if earlier:
                 item.start = earlier.start
@@ -98,6 +108,11 @@ def _item(
 ) -> Item:
     box = view.in_frame(bounds(seen.mask))
     return Item.cut(seen.match.name, seen.match.score, start, box, seen.mask, picture, before)
+
+
+def _stands_alone(mask: np.ndarray, others: np.ndarray) -> bool:
+    """Its box may be shown unblurred, so it must hold no part of anyone."""
+    return not (others & (1 - grow(mask, 3)))[window(bounds(mask))].any()
 
 
 def _same_object(item: Item, mask: np.ndarray, gone: dict[Item, float]) -> Item | None:

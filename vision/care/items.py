@@ -12,6 +12,7 @@ from vision.findings import ObjectSpell
 from vision.geometry import Box
 
 RIM_PIXELS = 2  # Around the mask, for its shadow and for what the mask missed.
+TREMORS = ((0, 0), (0, 1), (0, -1), (1, 0), (-1, 0))  # A camera that shakes moves nothing.
 
 
 @dataclass(eq=False)
@@ -57,7 +58,12 @@ class Item:
         shape = self.shape
         if apart_from is not None:
             shape = shape & (1 - apart_from[window(self.rect)])
-        return same_edges(self.look, picture[window(self.rect)], shape)
+        part, best = picture[window(self.rect)], -1.0
+        for shift in TREMORS:
+            best = max(best, same_edges(self.look, np.roll(part, shift, (0, 1)), shape))
+            if best > 0.95 or best < 0.2:
+                break
+        return best
 
     def share_in(self, mask: np.ndarray) -> float:
         """How much of it lies in a mask. Edges count most: plain parts may match the table."""

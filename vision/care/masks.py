@@ -5,11 +5,10 @@ import numpy as np
 
 Rect = tuple[int, int, int, int]  # Left, top, right, bottom, in pixels.
 SQUARE = np.ones((3, 3), np.uint8)
-DEEPEST_SADDLE = 0.5
 
 
 def grow(mask: np.ndarray, pixels: int = 1) -> np.ndarray:
-    return cv2.dilate(mask, SQUARE, iterations=pixels)
+    return cv2.dilate(mask, np.ones((2 * pixels + 1,) * 2, np.uint8))
 
 
 def bounds(mask: np.ndarray) -> Rect:
@@ -102,19 +101,26 @@ def snap_to_edges(
     return labels & 1
 
 
+def without_threads(mask: np.ndarray) -> np.ndarray:
+    """Drop thin strands that reach far from a solid shape, such as an edge that shifted near it."""
+    solid = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+    return solid if share(mask, solid) > 0.75 and share(hull(mask), hull(solid)) < 0.7 else mask
+
+
 def groups(mask: np.ndarray, gap: int) -> list[np.ndarray]:
     """The parts of a mask, where those within `gap` pixels of each other are one."""
     return [group & mask for group in blobs(grow(mask, gap // 2), 0)]
 
 
-def split(evidence: np.ndarray) -> list[np.ndarray]:
-    """Cut a shape along the straight line that crosses least of it, if that is clearly a gap.
+def split(evidence: np.ndarray, saddle: float) -> list[np.ndarray]:
+    """Cut a shape along the straight line that crosses least of it, if that is little enough.
 
-    `evidence` is how strongly each pixel of the shape shows. Returns two masks, or none.
+    `evidence` is how strongly each pixel of the shape shows, and `saddle` the most that the line
+    may cross, as a share of the thickest part on either side. Returns two masks, or none.
     """
     rows, columns = np.nonzero(evidence)
     weights = evidence[rows, columns].astype(float)
-    best_depth, best_side = DEEPEST_SADDLE, None
+    best_depth, best_side = saddle, None
     for angle in np.linspace(0, np.pi, 16, endpoint=False):
         places = columns * np.cos(angle) + rows * np.sin(angle)
         bins = ((places - places.min()) / 1.42).astype(int)

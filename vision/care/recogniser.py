@@ -14,8 +14,8 @@ from vision.scene import EnrolledObject
 
 WORTH_TURNING = 0.06  # A match this nearly good enough is tried again at each quarter turn.
 TURNING_PENALTY = 0.015  # Four tries flatter a stranger too.
-USUAL_AGREEMENT = 0.78
-STRICTNESS = (-0.035, 0.02)
+USUAL_AGREEMENT = 0.8
+STRICTNESS = (-0.025, 0.02)
 ALIKE_MARGIN = 0.04
 
 
@@ -26,8 +26,8 @@ class Fusion:
     network: float = 0.6
     colour: float = 0.2
     filters: float = 0.2
-    least: float = 0.625
-    least_in_grey: float = 0.64  # Higher, as everything has the right colour there.
+    least: float = 0.635
+    least_in_grey: float = 0.675  # Higher, as everything has the right colour there.
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Recogniser:
         return Match(name if margin >= 0 else UNKNOWN_OBJECT, score, margin)
 
     def _strictness(self, name: str, views: list[Template], grey: bool) -> float:
-        """Ask less of an object whose own pictures differ, as trays do, and more of one that never does."""
+        """Ask less of an object whose own pictures differ, as trays do, and more of the rest."""
         if len(views) < 2 or not self._fusion.network:
             return 0.0
         if (name, grey) not in self._strictnesses:

@@ -20,6 +20,7 @@ from vision.care.masks import (
     same_edges,
     share,
     strongest_channel,
+    without_threads,
 )
 from vision.care.surface import Surface, difference, levels
 from vision.care.view import LEAST_OBJECT_PIXELS, View
@@ -27,11 +28,13 @@ from vision.findings import UNKNOWN_OBJECT
 
 INTACT = 0.8  # Likeness to its remembered look at which an object is where it was.
 UNTOUCHED = 0.9
-SAME_LEVELS = 6
+APART_SECONDS = 6  # Stillness that settles a doubt while someone is in view.
+SAME_LEVELS = 10
 PLAIN_LEVELS = 20  # A difference this large counts in full.
 RUINED = 0.5
 LEAST_EDGINESS = 20
 MOST_SHAPES = 6
+FRAGMENT_GAP = 18  # Pixels. The middle of a pale or clear object may not show at all.
 DOUBT_MARGIN = 0.02  # Beside a person, a sleeve could pass for something.
 
 
@@ -53,12 +56,13 @@ class Review:
     items: list[Item]
     picture: np.ndarray
     people: np.ndarray
+    cover: np.ndarray  # Where the people watcher sees someone.
     close_up: Callable[[list[Item]], CloseUp]  # Told which objects may only have shifted.
 
     def in_clear_view(self, area: np.ndarray) -> Verdict:
         """Nobody is near, so whatever is there now is the whole truth."""
         verdict, displaced = self._begin(area, clear=True)
-        for shape in self._shapes(area, displaced, verdict.before, gap=12):
+        for shape in self._shapes(area, displaced, verdict.before, gap=FRAGMENT_GAP):
             if same_edges(verdict.before, self.picture, shape) > INTACT:
                 continue  # Only the light on it changed.
             outline = outline_gain(verdict.before, self.picture, rim_of(shape))
@@ -151,7 +155,7 @@ class Review:
         for piece in blobs(faint | cv2.erode(sure, SQUARE), 4):
             traced |= piece * (np.count_nonzero(piece & sure) >= 6)
         return [
-            shape
+            without_threads(shape)
             for shape in groups(traced, gap)
             if shape.sum() >= LEAST_OBJECT_PIXELS and (shape & self.view.table).any()
         ]
@@ -189,6 +193,11 @@ class Review:
             return False
         if share(place, difference(before, self.picture)) > 0.15:
             return False
-        # A plain tunic differs from a plain table no more than a shadow does.
-        gap = self._gap(before)
-        return share(place, self.people) < 0.5 or np.median(gap[place > 0]) <= SAME_LEVELS
+        if share(place, self.people) < 0.3:
+            return True
+        # A plain tunic can pass for a plain table, but does not keep still for long.
+        return (
+            self.surface.seconds_still(grow(place, 3)) >= APART_SECONDS
+            and share(grow(place, 6) - grow(place, 3), self.cover) < 0.5
+            and float(np.median(self._gap(before)[place > 0])) <= SAME_LEVELS
+        )

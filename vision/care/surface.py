@@ -10,6 +10,7 @@ from vision.care.masks import (
     SQUARE,
     blobs,
     filled,
+    groups,
     grow,
     outline_gain,
     outlines,
@@ -27,6 +28,7 @@ FAINT_LEVELS = 5
 SHADOW_LEVELS = 34
 TINT_LEVELS = 11
 MOTION_LEVELS = 11
+BODY_GAP_PIXELS = 72
 BREATHLESS_SECONDS = 12  # The people watcher may take an object for part of a person.
 
 
@@ -57,6 +59,8 @@ def difference(before: np.ndarray, after: np.ndarray, keen: bool = False) -> np.
     `keen` takes in the faintest edges, to trace an object that is much like the table.
     """
     before, after = levels(before), levels(after)
+    if cv2.norm(before, after, cv2.NORM_INF) <= (FAINT_LEVELS if keen else EDGE_LEVELS) // 2:
+        return np.zeros(before.shape[:2], np.uint8)
     ratio = cv2.addWeighted(after, 1, before, -1, 128)
     edges = strongest_channel(_steps(ratio))
     # An edge that both pictures have wavers with compression, exposure and the least tremor.
@@ -140,19 +144,26 @@ class Surface:
         return picture
 
     def intruders(self, cover: np.ndarray) -> np.ndarray:
-        """People and arms: changes that reach in, move or are thought to be someone, gaps and all."""
+        """People and arms: changes that reach in, move, or are thought to be someone."""
         changed = self.changed
         height, width = changed.shape
         alive = (1 - self.still_for(0.3)) | (cover & (1 - self.still_for(BREATHLESS_SECONDS)))
         hulls = []
-        for shape in outlines(changed):
+        # A still thread, such as a cloth's edge that has shifted, ties nothing to the outside.
+        solid = cv2.morphologyEx(changed, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
+        for shape in outlines(solid | (changed & alive)):
             left, top, across, down = cv2.boundingRect(shape)
             if across * down < 30:
                 continue
             reaches_in = min(left, top, width - left - across, height - top - down) <= 1
             if reaches_in or alive[top : top + down, left : left + across].mean() > 0.15:
                 hulls.append(cv2.convexHull(shape))
-        return filled(hulls, changed)
+        parts = filled(hulls, changed)
+        if len(hulls) < 2:
+            return parts
+        # Clothes of the table's own shade do not show, so what lies between parts is theirs too.
+        near = groups(np.ascontiguousarray(parts[::4, ::4]), BODY_GAP_PIXELS // 4)
+        return parts | filled([4 * cv2.convexHull(cv2.findNonZero(part)) for part in near], parts)
 
     def revealed(self, picture: np.ndarray, calm: float, seconds: float) -> np.ndarray:
         """Still places that lost an outline: someone who was taken for the room has moved on.

@@ -8,9 +8,9 @@ import numpy as np
 from vision.care.closeup import CloseUp
 from vision.care.inventory import Inventory
 from vision.care.items import Item
-from vision.care.masks import blobs, grow, share
+from vision.care.masks import blobs, groups, grow, share
 from vision.care.recogniser import Recogniser
-from vision.care.review import Review, Verdict
+from vision.care.review import APART_SECONDS, DOUBT_MARGIN, FRAGMENT_GAP, Review, Verdict
 from vision.care.surface import TICKS_PER_SECOND, Surface
 from vision.care.view import DETAIL, LEAST_OBJECT_PIXELS, View
 from vision.findings import Findings, ObjectSpell, Step
@@ -21,12 +21,13 @@ from vision.video.frame import Frame
 CLEAR_SECONDS = 0.7
 BESIDE_SECONDS = 2.2
 SEARCH_SECONDS = 5
-APART_SECONDS = 6  # Someone is in view, but not near the change.
 FURNITURE_SECONDS = 20  # After this it is part of the room, whatever it is.
 COVERED_MULTIPLE = 3  # The waits grow where a person is thought to be.
-LONGEST_SEARCH_PAUSE = 60
+LONGEST_SEARCH_PAUSE = 40
+RECENT_SEARCH_SECONDS = 180
 LONGEST_DOUBT_SECONDS = 120
-GLANCE_SECONDS = 0.75
+STEP_SECONDS = 0.33  # Only what has settled matters, so more frames would add nothing.
+GLANCE_SECONDS = 0.7
 DARK = 24
 PERSON_SHARE = 0.03  # Of the view.
 
@@ -68,6 +69,9 @@ class Table:
         """Returns the handlings that this frame reveals, which may have happened earlier."""
         state = self._state
         view = self._view = self._view or View(self._outline, frame.small.shape)
+        if state.surface and frame.time - state.surface.time < STEP_SECONDS:
+            state.time = frame.time
+            return []
         picture = view.picture(frame)
         if picture[::8, ::8].max() < DARK:
             self.forget()
@@ -89,7 +93,7 @@ class Table:
             state.surface = Surface.of(frame.time, picture)
             state.glanced = state.searched = frame.time
             present = [s for s in close_up([]).search(view.surroundings) if view.holds(s.mask)]
-            state.inventory.begin(frame.time, present, view, picture)
+            state.inventory.begin(frame.time, present, view, picture, view.cut(cover))
             return []
         surface = state.surface
         picture = surface.see(frame.time, picture)
@@ -101,10 +105,8 @@ class Table:
             # Parts of a person who is much like the table seem to stand alone, for a while.
             stirring = np.count_nonzero(people | (surface.changed & (1 - surface.still_for(0.5))))
             patience = APART_SECONDS if stirring > PERSON_SHARE * people.size else CLEAR_SECONDS
-            review = Review(view, surface, state.inventory.items, picture, people, close_up)
-            steps = self._look(review, cover, patience) + self._glance(review, cover)
-        if not people.any():
-            state.search_pause = SEARCH_SECONDS
+            review = Review(view, surface, state.inventory.items, picture, people, cover, close_up)
+            steps = self._look(review, patience) + self._glance(review)
         surface.follow_light(picture, people, 2 * patience)
         self._found.objects += state.inventory.give_up_on_hidden(frame.time)
         return sorted(steps, key=lambda step: step.time)
@@ -121,9 +123,9 @@ class Table:
     def _glance_is_due(self) -> bool:
         return self._state.time - self._state.glanced >= GLANCE_SECONDS
 
-    def _look(self, review: Review, cover: np.ndarray, patience: float) -> list[Step]:
+    def _look(self, review: Review, patience: float) -> list[Step]:
         """Decide on the changes that stand clear of people, and on those that never go away."""
-        surface, steps = review.surface, []
+        surface, cover, steps = review.surface, review.cover, []
         settled = surface.changed & surface.still_for(CLEAR_SECONDS)
         if not settled.any():
             return []
@@ -134,10 +136,10 @@ class Table:
             clear = surface.revealed(review.picture, calm, APART_SECONDS)
             for item in review.items:  # They are judged on their own, once this is learned.
                 clear = clear & (1 - grow(item.mask(clear), 3))
-        # Grown, so that the fragments of a faint object are judged together.
-        for around in blobs(grow(surface.changed & (1 - review.people), 4), 0):
+        for group in groups(surface.changed & (1 - review.people), FRAGMENT_GAP):
+            around = grow(group, 4)
             if surface.seconds_still(around) >= patience and not (around & review.people).any():
-                clear |= around & surface.changed
+                clear = clear | group
         if (review.people & surface.still_for(FURNITURE_SECONDS)).any():
             for around in blobs(grow(surface.changed, 2), 0):
                 multiple = COVERED_MULTIPLE if share(around, cover) > 0.3 else 1
@@ -156,25 +158,29 @@ class Table:
             surface.accept(review.picture, grow(furniture, 2))
         return steps
 
-    def _glance(self, review: Review, cover: np.ndarray) -> list[Step]:
+    def _glance(self, review: Review) -> list[Step]:
         """Look beside someone who stays, whenever something there has newly come to rest."""
         state, surface, table = self._state, review.surface, review.view.surroundings
         if not self._glance_is_due:
             return []
         fresh = surface.settled_within(BESIDE_SECONDS, state.glanced) & table
+        lasting = surface.settled_within(APART_SECONDS, state.glanced)
+        overdue = lasting.any() and any(item.share_in(lasting) > 0 for item in review.items)
         search = False
         if state.time - state.searched >= state.search_pause:
-            plain = surface.settled_within(SEARCH_SECONDS, state.searched) & (1 - cover)
+            plain = surface.settled_within(SEARCH_SECONDS, state.searched) & (1 - review.cover)
             covered = surface.settled_within(SEARCH_SECONDS * COVERED_MULTIPLE, state.searched)
-            search = bool(blobs((plain | covered & cover) & table, 4 * LEAST_OBJECT_PIXELS))
+            search = bool(blobs((plain | covered & review.cover) & table, 4 * LEAST_OBJECT_PIXELS))
         state.glanced = state.time
-        if not search and np.count_nonzero(fresh) < LEAST_OBJECT_PIXELS / 2:
+        if not (search or overdue) and np.count_nonzero(fresh) < LEAST_OBJECT_PIXELS / 2:
             return []
         area = surface.changed & surface.still_for(BESIDE_SECONDS)
-        if search:
-            state.searched = state.time
-            state.search_pause = min(2 * state.search_pause, LONGEST_SEARCH_PAUSE)
-        return self._record(review, review.beside_someone(area, fresh, search), for_good=False)
+        verdict = review.beside_someone(area, fresh, search)
+        if search:  # It is the dearest look, so each that finds nothing delays the next.
+            in_vain = not verdict.arrived and state.time - state.searched < RECENT_SEARCH_SECONDS
+            pause = min(2 * state.search_pause, LONGEST_SEARCH_PAUSE)
+            state.searched, state.search_pause = state.time, pause if in_vain else SEARCH_SECONDS
+        return self._record(review, verdict, for_good=False)
 
     def _record(self, review: Review, verdict: Verdict, for_good: bool) -> list[Step]:
         inventory, surface = self._state.inventory, review.surface
@@ -182,7 +188,9 @@ class Table:
         if verdict.vacated:
             earlier = CloseUp(surface.rest, self._recogniser)
             places = [place for place in verdict.vacated if share(place, surface.original) > 0.7]
-            missed = [seen for seen in map(earlier.name, places) if seen.match.known]
+            missed = [
+                seen for seen in map(earlier.name, places) if seen.match.margin > DOUBT_MARGIN
+            ]
         if for_good:
             for item in verdict.hidden:
                 if item.hidden_since is None:

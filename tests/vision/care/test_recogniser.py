@@ -1,0 +1,61 @@
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.care.tabletop import ENROLLED, MIDDLE, draw, empty_room
+from vision.care import filters, look_alikes
+from vision.care.cutout import Cutout
+from vision.care.recogniser import Recogniser
+from vision.errors import BadScene
+from vision.network import load_network
+from vision.scene import EnrolledObject
+
+
+def cutout(name, turn=0):
+    picture = draw(empty_room(), name, MIDDLE, turn)
+    return Cutout.of(picture, (picture != empty_room()).any(axis=2).view(np.uint8))
+
+
+def named(objects, name, turn=0):
+    return Recogniser(objects, load_network()).match(cutout(name, turn), False, {}, True).name
+
+
+@pytest.mark.parametrize("turn", [0, 50, 130, 200, 290])
+def test_the_filters_alone_know_an_object_at_any_turn(turn):
+    banks = {name: filters.build_filters(cutout(name)) for name in ENROLLED}
+    seen = filters.spectrum(cutout("bp_monitor", turn))
+    assert max(banks, key=lambda name: filters.peak(banks[name], seen)) == "bp_monitor"
+
+
+def test_an_object_is_known_upside_down(scene):
+    assert named(scene.objects, "bp_monitor", turn=170) == "bp_monitor"
+
+
+def test_a_large_photo_taken_elsewhere_is_enough(tmp_path):
+    carpet = np.random.default_rng(0).integers(40, 90, (300, 400, 3), np.uint8)
+    photo = draw(cv2.GaussianBlur(carpet, (5, 5), 0), "bp_monitor", MIDDLE)[90:210, 120:280]
+    cv2.imwrite(str(tmp_path / "photo.jpg"), cv2.resize(photo, (1600, 1200)))
+    objects = [EnrolledObject(name="monitor", pictures=[tmp_path / "photo.jpg"])]
+    assert [named(objects, name) for name in ("bp_monitor", "lotion")] == ["monitor", "unknown"]
+
+
+def test_only_objects_that_look_alike_are_warned_of(scene):
+    twin = EnrolledObject(name="twin", pictures=scene.objects[1].pictures[:1])
+    pairs = look_alikes([*scene.objects, twin], load_network())
+    assert [pair[:2] for pair in pairs] == [("saline", "twin")]
+
+
+@pytest.mark.parametrize("content", [None, b"", b"not a picture"])
+def test_an_unreadable_picture_is_named(tmp_path, content):
+    path = tmp_path / "cuff.jpg"
+    if content is not None:
+        path.write_bytes(content)
+    with pytest.raises(BadScene, match=r"cuff\.jpg"):
+        named([EnrolledObject(name="cuff", pictures=[path])], "saline")
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 900), (50, 50)])
+def test_a_picture_of_nothing_matches_nothing(tmp_path, shape):
+    cv2.imwrite(str(tmp_path / "blank.png"), np.full(shape, 200, np.uint8))
+    objects = [EnrolledObject(name="blank", pictures=[tmp_path / "blank.png"])]
+    assert named(objects, "saline") == "unknown"
