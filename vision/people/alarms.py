@@ -4,16 +4,16 @@ from dataclasses import replace
 from typing import Literal
 
 from vision.findings import Concern, Fall, Findings
+from vision.people import masks
 from vision.people.track import Track
 
 DOWN_SECONDS, UP_SECONDS, LOST_SECONDS = 2.0, 2.0, 3.0
 DOWN_LOOKS = 3
-SURE = 0.65  # The belief in a low stance that opens a fall.
 CROWDED_UP_SECONDS = 10  # A helper in front of someone on the floor looks like them getting up.
 
 
 def is_deciding(track: Track) -> bool:
-    return track.up is not None if track.fall else (track.down is not None and track.weight < 5)
+    return track.up is not None if track.fall else track.down is not None and track.low > 0.5
 
 
 def judge(track: Track, now: float, others: list[Track], found: Findings) -> None:
@@ -57,8 +57,13 @@ def _judge_going_down(track: Track, now: float, others: list[Track]) -> None:
         track.down = None
         return
     track.down = now if track.down is None else track.down
-    sure = track.low >= SURE and track.down_looks >= DOWN_LOOKS
-    if sure and now - track.down >= DOWN_SECONDS:
+    # Someone who keeps struggling gives no steady picture, and is judged by many looks in a row.
+    sure = track.down_looks >= DOWN_LOOKS * (2 if track.undecided else 1)
+    # A part of someone who is already down, cut off by a thing or a shadow, has never stood.
+    part = track.upright_top is None and any(
+        other.fall and masks.gap(track.body, other.body) < 0.15 * other.stature for other in others
+    )
+    if sure and not part and now - track.down >= DOWN_SECONDS:
         track.fall = Fall(
             person=track.person, place=track.place, start=track.down, end=now, open=True
         )

@@ -1,6 +1,6 @@
 """Asks the network who is in a part of the picture."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -11,6 +11,7 @@ from vision.people import masks, probe
 from vision.video.frame import Frame
 
 FAINTEST = 0.35
+UNCHANGED_ODDS = 0.12
 SMALLEST_PATCHES = 1.2
 WHOLE_HEAD = 0.004  # The least area of a head, in square body heights.
 
@@ -40,11 +41,13 @@ class Look:
 def look(
     network: Network,
     frame: Frame,
-    shape: tuple[int, ...],
+    unchanged: np.ndarray,
     box: Box,
     patches: int,
     mirrored: bool = False,
 ) -> Look:
+    """`unchanged` marks what still looks like the empty room, and so is less likely a person."""
+    shape = unchanged.shape
     window, _, _ = probe.window_around(box, patches)
     size = np.array(shape[::-1])
     extent = np.minimum(np.subtract(window[2:], window[:2]).round(), size)
@@ -61,12 +64,16 @@ def look(
     (left, top), (width, height) = low.astype(int).tolist(), extent.astype(int).tolist()
     inside = np.zeros(shape, bool)
     inside[top : top + height, left : left + width] = True
+    same = unchanged[inside].reshape(height, width).astype(np.float32)
+    same = cv2.resize(same, reading.person.shape[::-1], interpolation=cv2.INTER_AREA)
+    odds = reading.person * UNCHANGED_ODDS**same
+    reading = replace(reading, person=odds / (odds + 1 - reading.person))
     empty = inside.copy()
     empty[inside] = cv2.resize(reading.person, (width, height)).ravel() < 0.2
-    return Look(bodies_in(reading, inside), empty, inside)
+    return Look(bodies_in(reading, inside, probe.shipped()), empty, inside)
 
 
-def bodies_in(reading: probe.Reading, window: np.ndarray) -> list[Body]:
+def bodies_in(reading: probe.Reading, window: np.ndarray, heads: probe.Weights) -> list[Body]:
     """The people in a reading of the rectangle that `window` marks."""
     left, top, right, bottom = map(int, masks.box_of(window))
     rows, columns = reading.statures.shape
@@ -87,7 +94,7 @@ def bodies_in(reading: probe.Reading, window: np.ndarray) -> list[Body]:
         body = Body(
             mask=mask,
             confidence=float(np.quantile(reading.person[cells], 0.7)),
-            stances=np.log(_mean(np.exp(reading.stances), weights**2) + 1e-3),
+            stances=probe.stances_of(reading, weights, heads),
             parts=np.einsum("rcp,rcx->px", sharp, places) / sharp.sum((0, 1))[:, None],
             part_areas=parts.sum((0, 1)) * step.prod() / stature**2,
             stature=float(stature),

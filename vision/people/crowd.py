@@ -35,7 +35,7 @@ class Crowd:
         for number, body in enumerate(bodies):
             for track in self.visible:
                 fit = _overlap(body.mask, track.mask) + 0.5 * _overlap(body.mask, track.body)
-                near = track is subject and _gap(body.mask, track.body) < 0.4 * track.stature
+                near = track is subject and masks.gap(body.mask, track.body) < 0.4 * track.stature
                 if fit > 0.08 or (near and body.confidence > 0.6):
                     scored.append((fit + 0.05 * body.confidence, number, track))
         pairs: dict[int, Track] = {}
@@ -46,7 +46,7 @@ class Crowd:
 
     def hidden_near(self, body: Body) -> Track | None:
         gaps = [
-            (_gap(body.mask, it.body) / it.stature, it)
+            (masks.gap(body.mask, it.body) / it.stature, it)
             for it in self.tracks
             if it.hidden is not None
         ]
@@ -105,7 +105,8 @@ class Crowd:
                 continue
             if track.down is not None:
                 if any(
-                    _gap(other.mask, track.body) < 0.1 * track.stature for other in self.visible
+                    masks.gap(other.mask, track.body) < 0.1 * track.stature
+                    for other in self.visible
                 ):
                     track.crowded = now
                 # Someone out of sight on the floor is waited for, until another has been there.
@@ -118,7 +119,3 @@ class Crowd:
 
 def _overlap(one: np.ndarray, other: np.ndarray) -> float:
     return masks.area(one & other) / max(masks.area(one | other), 1)
-
-
-def _gap(one: np.ndarray, other: np.ndarray) -> float:
-    return float(masks.distance_from(other)[one].min(initial=255))

@@ -51,6 +51,10 @@ def distance_from(mask: np.ndarray) -> np.ndarray:
     return cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L1, 3, dstType=cv2.CV_8U)
 
 
+def gap(one: np.ndarray, other: np.ndarray) -> int:
+    return int(distance_from(other)[one].min(initial=255))
+
+
 def pieces(mask: np.ndarray, smallest: float) -> list[np.ndarray]:
     """Connected components, largest first."""
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8), ltype=cv2.CV_16U)

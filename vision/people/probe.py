@@ -1,4 +1,4 @@
-"""Reads people off the network's patch tokens, with a small fitted head."""
+"""Reads people off the network's patch tokens, with two small fitted heads."""
 
 import math
 from dataclasses import dataclass
@@ -58,6 +58,7 @@ def brightened(picture: np.ndarray) -> np.ndarray:
 class Reading:
     """What the head says of each patch of one picture."""
 
+    tokens: np.ndarray
     person: np.ndarray  # Probabilities, FINE times finer than the patches.
     parts: np.ndarray
     stances: np.ndarray  # Log probabilities.
@@ -65,27 +66,49 @@ class Reading:
     statures: np.ndarray  # How tall that body would stand, in patches.
 
     def mirrored(self) -> "Reading":
-        person, parts, stances, centres, statures = (
+        tokens, person, parts, stances, centres, statures = (
             array[:, ::-1].copy() for array in vars(self).values()
         )
         centres[..., 0] = centres.shape[1] - centres[..., 0]
-        return Reading(person, parts, stances, centres, statures)
+        return Reading(tokens, person, parts, stances, centres, statures)
 
 
 def read(tokens: np.ndarray, weights: Weights) -> Reading:
     rows, columns = tokens.shape[:2]
-    hidden = np.maximum(tokens @ weights["hidden"] + weights["hidden_bias"], 0)
-    outputs = (hidden @ weights["output"] + weights["output_bias"]).clip(-30, 30)
+    outputs = _apply(weights, "patch", tokens.reshape(rows * columns, -1)).reshape(
+        rows, columns, -1
+    )
     shares = 1 / (1 + np.exp(-outputs))
     cells = shares[..., MASK].reshape(rows, columns, FINE, FINE).swapaxes(1, 2)
-    stances = outputs[..., STANCE]
     return Reading(
+        tokens=tokens,
         person=cells.reshape(rows * FINE, columns * FINE),
         parts=shares[..., PART],
-        stances=stances - np.logaddexp.reduce(stances, axis=2, keepdims=True),
+        stances=_log_shares(outputs[..., STANCE]),
         centres=patch_places(rows, columns) + 2 * outputs[..., CENTRE],
         statures=USUAL_STATURE * np.exp(outputs[..., SIZE]),
     )
+
+
+def pooled(reading: Reading, body: np.ndarray) -> np.ndarray:
+    """The mean token of a body, given as each patch's share in it, and of each of its parts."""
+    shares = np.dstack([body**2, reading.parts * (body > 0.05)[..., None]])
+    sums = np.tensordot(shares, reading.tokens, ((0, 1), (0, 1)))
+    return (sums / (shares.sum(axis=(0, 1))[:, None] + 0.3)).ravel()
+
+
+def stances_of(reading: Reading, body: np.ndarray, weights: Weights) -> np.ndarray:
+    """A whole body's log probability of each stance."""
+    return _log_shares(_apply(weights, "body", pooled(reading, body)))
+
+
+def _apply(weights: Weights, head: str, inputs: np.ndarray) -> np.ndarray:
+    hidden = np.maximum(inputs @ weights[f"{head}_hidden"] + weights[f"{head}_hidden_bias"], 0)
+    return (hidden @ weights[f"{head}_output"] + weights[f"{head}_output_bias"]).clip(-30, 30)
+
+
+def _log_shares(scores: np.ndarray) -> np.ndarray:
+    return scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)
 
 
 def patch_places(rows: int, columns: int) -> np.ndarray:

@@ -1,6 +1,7 @@
 """When a person is worth a look from the network, which costs as much as twenty frames."""
 
 from vision.people import masks, probe
+from vision.people.alarms import DOWN_LOOKS
 from vision.people.track import Track
 
 SOONEST_SECONDS = 0.55
@@ -18,7 +19,8 @@ def in_doubt(track: Track) -> bool:
     if track.fall or (track.rest and track.agreeing > 1):
         return False
     clear = track.stance == "walk" and track.belief.max() > 0.75
-    return not clear and track.weight < LOOKS_TO_SETTLE - 0.5
+    unconfirmed = track.down is not None and track.low > 0.5 and track.down_looks < DOWN_LOOKS
+    return unconfirmed or track.undecided or (not clear and track.weight < LOOKS_TO_SETTLE - 0.5)
 
 
 def patches_due(track: Track, now: float, unseen: bool) -> int:

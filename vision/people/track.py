@@ -12,6 +12,7 @@ from vision.people.evidence import Evidence
 from vision.people.probe import STANCES
 from vision.people.zones import Rest
 
+MOST_LOOKS = 6
 POSTURE_OF: dict[str, Posture] = {
     "walk": "walk",
     "sit": "sit",
@@ -81,12 +82,17 @@ class Track:
         widening = abs((now[2] - now[0]) - (then[2] - then[0])) / self.stature
         return abs(math.log(heights[0] / heights[1])) > 0.16 or widening > 0.35
 
+    @property
+    def undecided(self) -> bool:
+        """Whether another look might change the answer to: are they down?"""
+        return 0.2 < self.low < 0.8 and self.weight < MOST_LOOKS - 1
+
     def is_crowded(self, now: float, within: float = 0) -> bool:
         return self.crowded is not None and now - self.crowded <= within
 
     def believe(self, stances: np.ndarray) -> None:
         before = self.stance
-        self.weight = min(self.weight * math.exp(-2.5 * self.stir), 5) + 1
+        self.weight = min(self.weight * math.exp(-2.5 * self.stir), MOST_LOOKS - 1) + 1
         self.belief = self.belief + (stances - self.belief) / self.weight
         self.agreeing = self.agreeing + 1 if self.stance == before else 1
         self.down_looks = self.down_looks + 1 if self.low > 0.5 else 0

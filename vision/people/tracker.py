@@ -19,7 +19,8 @@ from vision.video.frame import Frame
 SURVEY_PATCHES = 260
 SMALLEST_STRANGER = 45  # Pixels.
 # The confidence needed of someone who is followed already, who moves, and who has never moved.
-FOLLOWED, MOVING, MOTIONLESS = 0.5, 0.7, 0.85
+FOLLOWED, MOVING, MOTIONLESS = 0.45, 0.65, 0.85
+HEADLESS = 0.9
 MOST_MISSES = 3
 
 
@@ -37,6 +38,7 @@ class Tracker:
     found: Findings
     foreground: np.ndarray
     moving: np.ndarray
+    unchanged: np.ndarray
 
     def survey(self) -> None:
         """Look at the whole room, whose background was just taken with whoever is in it."""
@@ -54,8 +56,8 @@ class Tracker:
             track.mask = track.mask | masks.grown(track.body, 2)
             track.looked_box = masks.box_of(track.mask)
 
-    def follow(self, may_ask_of_strangers: bool) -> bool:
-        """Returns whether a stranger was looked at."""
+    def follow(self) -> list[np.ndarray]:
+        """Returns the pieces of foreground that are nobody's."""
         now, unseen = self.frame.time, self.view.background.unseen
         strangers = share_out(self.crowd.visible, self.foreground, self.moving, now)
         for track in self.crowd.visible:
@@ -68,8 +70,10 @@ class Tracker:
                     else track.mask | track.body
                 )
                 self._ask(masks.box_of(known), patches, track)
-        if not may_ask_of_strangers:
-            return False
+        return strangers
+
+    def challenge(self, strangers: list[np.ndarray]) -> bool:
+        """Ask who they are. Returns whether any was large enough to be someone."""
         taken = np.any([self.view.screens.mask, *(it.mask for it in self.crowd.visible)], axis=0)
         strangers = [
             it for it in strangers if masks.area(it & self.foreground & ~taken) >= SMALLEST_STRANGER
@@ -82,7 +86,7 @@ class Tracker:
         return bool(strangers)
 
     def _look(self, box: Box, patches: int, mirrored: bool = False) -> Look:
-        return look(self.network, self.frame, self.foreground.shape, box, patches, mirrored)
+        return look(self.network, self.frame, self.unchanged, box, patches, mirrored)
 
     def _ask(self, box: Box, patches: int, subject: Track | None = None) -> None:
         now, turn = self.frame.time, (subject.agreeing + subject.misses if subject else 0)
@@ -117,7 +121,9 @@ class Tracker:
         changed = masks.share(body.mask, self.foreground & ~self.view.background.unseen) > 0.3
         known = self.crowd.hidden_near(body)
         needed = MOVING if changed or known else MOTIONLESS
-        if body.confidence < needed or not (changed or body.has_head):
+        if body.confidence < needed or not (
+            body.has_head or (changed and body.confidence > HEADLESS)
+        ):
             return None
         if known:
             known.hidden, known.stir = None, 1
@@ -179,7 +185,8 @@ class Tracker:
             others = [it.body for it in met if it is not track]
             near = masks.grown(track.body, 2) & ~np.any([room, *others], axis=0)
             track.mask = self.foreground & near
-            if masks.share(track.body, self.foreground) < 0.3:  # They were learned as room.
+            if masks.share(track.body, self.foreground) < 0.3 and track.confidence > MOVING:
+                # They had been learned as room.
                 background.forget(track.body)
                 track.mask |= track.body
             track.looked_box = masks.box_of(track.mask)

@@ -127,22 +127,9 @@ class PeopleWatcher:
     def _people(self) -> np.ndarray:
         return np.any([track.mask for track in self.state.crowd.visible], axis=0)
 
-    def _tracker(
-        self, frame: Frame, view: View, foreground: np.ndarray, moving: np.ndarray
-    ) -> Tracker:
-        state = self.state
-        return Tracker(
-            frame,
-            self._network,
-            view,
-            state.crowd,
-            self._zones,
-            state.memory,
-            self._classifier,
-            self._found,
-            foreground,
-            moving,
-        )
+    def _tracker(self, frame: Frame, view: View, *change: np.ndarray) -> Tracker:
+        room = (view, self.state.crowd, self._zones, self.state.memory)
+        return Tracker(frame, self._network, *room, self._classifier, self._found, *change)
 
     def _start_afresh(self, frame: Frame, picture: np.ndarray) -> None:
         before, view = self.state.view, View.of(picture, frame.time)
@@ -150,7 +137,7 @@ class PeopleWatcher:
             view.screens = before.screens
         self.state.view, self._zones = view, self._zones_for(view)
         nothing = np.zeros(picture.shape[:2], bool)
-        self._tracker(frame, view, nothing, nothing.copy()).survey()
+        self._tracker(frame, view, nothing.copy(), nothing, nothing).survey()
 
     def _follow(self, frame: Frame, picture: np.ndarray) -> bool:
         """Returns False if the background is of no use for this picture."""
@@ -166,12 +153,10 @@ class PeopleWatcher:
             return True
         if (foreground := view.foreground(levelled, moving)) is None:
             return False
+        tracker = self._tracker(frame, view, foreground, moving, ~foreground)
+        strangers = tracker.follow()
         if state.asked is None or now - state.asked >= STRANGER_SECONDS:
-            state.asked = (
-                now if self._tracker(frame, view, foreground, moving).follow(True) else None
-            )
-        else:
-            self._tracker(frame, view, foreground, moving).follow(False)
+            state.asked = now if tracker.challenge(strangers) else None
         view.learn(now, self._people() if state.crowd.visible else np.zeros_like(moving))
         return True
 

@@ -41,7 +41,9 @@ class Canvas:
         whole = np.array([[0, 0], self.depth.shape[::-1]])
         area, x, y = self._area(whole if outline is None else outline, 0)
         inverse = np.linalg.pinv(np.array([*sides, corners[0]]).T).astype(np.float32)
-        x, y = (x - self.centre[0]) / self.focal, (y - self.centre[1]) / self.focal
+        x, y = (
+            np.float32((at - mid) / self.focal) for at, mid in zip((x, y), self.centre, strict=True)
+        )
         u, v, nearness = (row[0] * x + row[1] * y + row[2] for row in inverse)
         depth = 1 / np.maximum(nearness, 1e-3)
         u, v = u * depth, v * depth
@@ -52,9 +54,9 @@ class Canvas:
         )
 
     def _rod(self, solid: Solid, owner: int) -> None:
-        ends, depths = self.project(solid.points), solid.points[:, 2]
-        radii = np.array(solid.radii) * self.focal / depths
-        area, x, y = self._area(ends, radii.max())
+        ends, depths = self.project(solid.points), solid.points[:, 2].tolist()
+        radii = (np.array(solid.radii) * self.focal / depths).tolist()
+        area, x, y = self._area(ends, max(radii))
         (ax, ay), (dx, dy) = ends[0].tolist(), (ends[1] - ends[0]).tolist()
         along = np.clip(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy + 1e-6), 0, 1)
         radius = radii[0] + along * (radii[1] - radii[0])
@@ -70,10 +72,14 @@ class Canvas:
 
     def _area(self, points: np.ndarray, margin: float) -> tuple[tuple, np.ndarray, np.ndarray]:
         size = self.depth.shape[::-1]
-        left, top = np.clip(points.min(0) - margin, 0, size).astype(int)
-        right, bottom = np.clip(points.max(0) + margin + 1, 0, size).astype(int)
-        y, x = np.ogrid[top:bottom, left:right]
-        return np.s_[top:bottom, left:right], x.astype(np.float32), y.astype(np.float32)
+        columns, rows = (
+            slice(
+                *(int(min(max(edge, 0), most)) for edge in (min(at) - margin, max(at) + margin + 1))
+            )
+            for at, most in zip(points.T.tolist(), size, strict=True)
+        )
+        x, y = (np.arange(span.start, span.stop, dtype=np.float32) for span in (columns, rows))
+        return (rows, columns), x[None], y[:, None]
 
     def _put(
         self,
@@ -97,4 +103,5 @@ class Canvas:
 
 
 def _weave(cloth: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
-    return cloth[(v * CLOTH_PX).astype(int) % CLOTH_PX, (u * CLOTH_PX).astype(int) % CLOTH_PX]
+    rows, columns = ((at * CLOTH_PX).astype(int) % CLOTH_PX for at in (v, u))
+    return cloth.reshape(-1, 3).take(rows * CLOTH_PX + columns, axis=0)

@@ -10,6 +10,8 @@ from vision.geometry import Box
 from vision.network import Network
 from vision.people import probe
 
+Lesson = tuple[np.ndarray, np.ndarray]
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -25,13 +27,15 @@ class Example:
     subjects: list[Subject]
     rows: int
     columns: int
-    unsure: np.ndarray | None = None
 
 
-def random_window(random: Generator, box: Box) -> tuple[Box, int, int]:
+def random_window(random: Generator, box: Box, close: bool = False) -> tuple[Box, int, int]:
     """The window that the watcher would choose from a rough, partial or much too large box."""
     centre, size = np.add(box[:2], box[2:]) / 2, np.subtract(box[2:], box[:2])
-    kind = random.choice(["close", "cut", "loose", "survey"], p=[0.6, 0.2, 0.16, 0.04])
+    kind = random.choice(
+        ["close", "cut", "loose", "survey"],
+        p=[0.8, 0.15, 0.05, 0] if close else [0.6, 0.2, 0.16, 0.04],
+    )
     if kind == "close":
         centre, size = (
             centre + random.normal(0, 0.05, 2) * size,
@@ -42,7 +46,13 @@ def random_window(random: Generator, box: Box) -> tuple[Box, int, int]:
     else:
         grown = size.max() * random.uniform(1, 2 if kind == "loose" else 4, 2)
         centre, size = centre + random.uniform(-0.5, 0.5, 2) * (grown - size), grown
-    patches = 240 if kind == "survey" else random.choice([probe.GLANCE, probe.GLANCE, probe.STARE])
+    patches = (
+        240
+        if kind == "survey"
+        else probe.STARE
+        if random.random() < (0.75 if close else 0.33)
+        else probe.GLANCE
+    )
     return probe.window_around((*(centre - size / 2), *(centre + size / 2)), patches)
 
 
@@ -61,7 +71,7 @@ def spoil(random: Generator, picture: np.ndarray) -> np.ndarray:
     return cv2.resize(cv2.imdecode(packed, cv2.IMREAD_COLOR), (width, height))
 
 
-def lesson(random: Generator, example: Example, network: Network) -> tuple[np.ndarray, np.ndarray]:
+def lesson(random: Generator, example: Example, network: Network) -> Lesson:
     """Each patch's token, and its targets in the probe's order, with NaN for what is not known."""
     rows, columns, owners = example.rows, example.columns, example.owners
     picture = probe.brightened(spoil(random, example.picture))
@@ -73,8 +83,6 @@ def lesson(random: Generator, example: Example, network: Network) -> tuple[np.nd
 
     targets = np.full((rows, columns, probe.OUTPUTS), np.nan, np.float32)
     cells = share(owners > 0, probe.FINE).reshape(rows, probe.FINE, columns, probe.FINE)
-    if example.unsure is not None:
-        cells[share(example.unsure, probe.FINE).reshape(cells.shape) > 0.5] = np.nan
     targets[..., probe.MASK] = cells.swapaxes(1, 2).reshape(rows, columns, -1)
     if example.parts is not None:
         shares = [share(example.parts == part + 1) for part in range(len(probe.PARTS))]
@@ -91,3 +99,10 @@ def lesson(random: Generator, example: Example, network: Network) -> tuple[np.nd
         if subject.stature:
             targets[mine, probe.SIZE] = np.log(subject.stature / patch_px / probe.USUAL_STATURE)
     return tokens.astype(np.float16), targets.astype(np.float16)
+
+
+def sole_stance(targets: np.ndarray) -> int | None:
+    """The stance that a lesson shows, if it shows just one, and close enough to tell."""
+    votes = np.nansum(targets[..., probe.STANCE].astype(np.float32), axis=(0, 1))
+    clear = 5 <= votes.max() == votes.sum() and targets[..., 0].size < 1.5 * probe.STARE
+    return int(votes.argmax()) if clear else None

@@ -117,9 +117,8 @@ def vary(random: Generator, still: Still, scenery: np.ndarray | None) -> Example
     if not pasted and random.random() < 0.5:
         figure = picture
     picture = (figure * alpha[..., None] + ground * (1 - alpha[..., None])).astype(np.uint8)
-    unsure = None if pasted else cv2.warpAffine(still.surroundings, matrix, size) > alpha.round()
     owners = alpha.round().astype(np.uint8)
-    return Example(picture, owners, None, [Subject(stance, None)], rows, columns, unsure)
+    return Example(picture, owners, None, [Subject(stance, None)], rows, columns)
 
 
 def nobody(random: Generator, stills: list[Still]) -> Example:

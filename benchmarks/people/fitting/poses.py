@@ -51,21 +51,43 @@ def _bent(random: Generator, arms: list[Limb]) -> Joints:
 def _slumped(random: Generator, arms: list[Limb]) -> Joints:
     """Seated on the floor."""
     between = random.uniform
-    legs = []
+    if random.random() < 0.3:
+        return _on_one_hip(random, arms, between(35, 70))
+    legs, drawn_up = [], between(-10, 55)
     for _ in SIDES:
-        raised = between(0, 48) if random.random() < 0.5 else 0
-        legs.append((88 + raised, 88 - raised * 1.15, between(0, 28)))
-    lean = between(-50, 30)
-    if lean < -10:
-        arms = [(a := between(-40, -15), a + between(0, 15), between(8, 28)) for _ in SIDES]
-    return _joints(random, lean, legs, arms)
+        raised = max(0, drawn_up + between(-8, 8) if random.random() < 0.7 else between(-20, 50))
+        legs.append((88 + raised, 88 - raised * 1.2, between(0, 28)))
+    if random.random() < 0.12:  # Legs crossed, or one tucked in.
+        legs = [(100, -70, between(35, 55)), legs[0] if drawn_up < 20 else (100, -70, 45)]
+    lean = between(-48, 35)
+    for side in range(2):
+        if lean < -10 and random.random() < 0.85:
+            arms[side] = (a := between(-40, -15), a + between(0, 15), between(8, 28))
+        elif random.random() < 0.4:
+            arms[side] = (between(30, 60), between(60, 100), between(0, 15))
+    tilt = turn(z=random.normal(0, 11))
+    return {name: tilt @ place for name, place in _joints(random, lean, legs, arms).items()}
+
+
+def _on_one_hip(random: Generator, arms: list[Limb], raised: float) -> Joints:
+    """Legs lying to one side, and the trunk propped on an arm."""
+    between, side = random.uniform, random.integers(2)
+    sign, curl = 2 * side - 1, between(25, 90)
+    hips = [curl + between(-22, 22) for _ in SIDES]
+    legs = [(hip, hip - between(0.6, 1.4) * curl - 15, between(-8, 5)) for hip in hips]
+    arms[side] = (between(-10, 30), between(0, 60), between(55, 85))
+    joints = _joints(random, between(10, 55), legs, arms, sign * raised)
+    rotation = turn(x=-90) @ turn(y=sign * between(55, 95))
+    return {name: rotation @ place for name, place in joints.items()}
 
 
 def _lying(random: Generator, arms: list[Limb]) -> Joints:
     between = random.uniform
+    if random.random() < 0.1:
+        return _on_one_hip(random, arms, between(10, 28))
     side = random.choice(["back", "front", "side"], p=[0.4, 0.2, 0.4])
     legs = []
-    curl = between(0, 85)
+    curl = between(0, 100)
     for _ in SIDES:
         if side == "side":
             hip = max(0, curl + between(-25, 25))
@@ -79,13 +101,16 @@ def _lying(random: Generator, arms: list[Limb]) -> Joints:
         arms = [(between(-5, 8), between(0, 35), between(5, 150)) for _ in SIDES]
     lean = between(0, 30) if side == "side" else between(-4, 14) * (1 if side == "back" else -1)
     roll = {"back": 0, "front": 180, "side": random.choice([-1, 1]) * between(60, 110)}[side]
-    rotation = turn(x=-90) @ turn(y=roll + between(-10, 10))
+    propped = between(0, 22) if random.random() < 0.25 else 0
+    rotation = turn(x=propped - 90) @ turn(y=roll + between(-10, 10))
     return {name: rotation @ place for name, place in _joints(random, lean, legs, arms).items()}
 
 
-def _joints(random: Generator, lean: float, legs: list[Limb], arms: list[Limb]) -> Joints:
+def _joints(
+    random: Generator, lean: float, legs: list[Limb], arms: list[Limb], sideways: float = 0
+) -> Joints:
     up, across = np.array([0.0, 1, 0]), np.array([1.0, 0, 0])
-    twist = turn(y=random.normal(0, 8), z=random.normal(0, 4))
+    twist = turn(y=random.normal(0, 8), z=random.normal(sideways, 4))
     curve = random.uniform(0, 4 + max(lean, 0) / 4)
     lower, upper = twist @ turn(x=lean - curve), twist @ turn(x=lean + curve)
     head = upper @ turn(x=random.uniform(-25, 25), y=random.normal(0, 22))

@@ -25,10 +25,12 @@ PIXELS_A_PATCH = 17
 THINGS = ["chair", "wheelchair", "sofa", "bed", "table", "heap", "heap"]
 
 
-def render(random: Generator, backdrops: list[np.ndarray]) -> Example:
+def render(random: Generator, backdrops: list[np.ndarray], close: bool = False) -> Example:
+    """`close` gives what decides a fall: one figure, mostly low, and filling the crop."""
     between = random.uniform
-    count = random.choice(3, p=[0.14, 0.66, 0.2])
-    stances = [str(random.choice(STANCES, p=[0.17, 0.19, 0.21, 0.15, 0.28])) for _ in range(count)]
+    count = random.choice(3, p=[0, 0.92, 0.08] if close else [0.14, 0.66, 0.2])
+    odds = [0.08, 0.18, 0.27, 0.23, 0.24] if close else [0.17, 0.19, 0.21, 0.15, 0.28]
+    stances = [str(random.choice(STANCES, p=odds)) for _ in range(count)]
     if count == 2 and random.random() < 0.6:
         stances[1] = "walk"
     groups = [
@@ -38,7 +40,9 @@ def render(random: Generator, backdrops: list[np.ndarray]) -> Example:
     focus = [solid for solid in groups[0] if solid.part or not count]
     if count == 2 and random.random() < 0.6:
         focus += [solid for solid in groups[1] if solid.part]
-    clutter = [_placed(random, _thing(random), between(1, 2.6)) for _ in range(random.integers(4))]
+    clutter = [
+        _placed(random, _thing(random), between(1, 2.6)) for _ in range(random.integers(4 - close))
+    ]
 
     target = np.concatenate([solid.points for solid in focus]).mean(0)
     eye = np.array([0, between(0.6, 2.8), between(1.7, 5.5)])
@@ -48,14 +52,16 @@ def render(random: Generator, backdrops: list[np.ndarray]) -> Example:
     seen = np.concatenate([solid.points for solid in focus]) @ view.T + shift
     flat = seen[:, :2] / seen[:, 2:]
     pad = 0.08 / seen[:, 2].mean()
-    window, rows, columns = random_window(random, (*(flat.min(0) - pad), *(flat.max(0) + pad)))
+    window, rows, columns = random_window(
+        random, (*(flat.min(0) - pad), *(flat.max(0) + pad)), close
+    )
     size = (columns * PIXELS_A_PATCH, rows * PIXELS_A_PATCH)
     focal = size[0] / (window[2] - window[0])
     light = np.array([between(-1, 1), between(-1, -0.2), between(-1, -0.2)])
     blank = np.full((*size[::-1], 3), random_colour(random), np.float32)
     canvas = Canvas(blank, focal, -np.array(window[:2]) * focal, light / np.linalg.norm(light))
 
-    if backdrops and random.random() < 0.5:
+    if backdrops and random.random() < 0.4:
         backdrop = backdrops[random.integers(len(backdrops))]
         canvas.picture[:] = cv2.resize(backdrop[..., random.permutation(3)], size)
         clutter = clutter[:1]
@@ -135,7 +141,7 @@ def _room(random: Generator, canvas: Canvas, view: np.ndarray, shift: np.ndarray
     rotation, far = view @ turn(y=between(-45, 45)), -between(1.2, 3.5)
     floor = np.array([[-9, 0, far], [9, 0, far], [9, 0, 9], [-9, 0, 9]])
     tiles = random_cloth(random)
-    tiles += (tiles.mean((0, 1)) - tiles) * between(0, 0.9)
+    tiles += (tiles.mean((0, 1)) - tiles) * between(0.2, 1)
     canvas.panel(floor @ rotation.T + shift, tiles, between(2, 9))
     for number in range(random.integers(1, 6)):
         left, low = (between(-3, 2), max(0, between(-1, 1.5))) if number else (-9, 0)
