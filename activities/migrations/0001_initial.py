@@ -1489,7 +1489,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="recording",
-            index=models.Index(fields=["camera", "end"], name="activities__camera__ac1979_idx"),
+            index=models.Index(
+                fields=["camera", "end", "start"], name="activities__camera__b44e7e_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="recording",
+            index=models.Index(fields=["stamp"], name="activities__stamp_f15701_idx"),
         ),
         migrations.AddIndex(
             model_name="recording",
