@@ -79,14 +79,16 @@ def home_steps(home: Home, has_rooms: bool) -> list[Step]:
 def room_checklists(rooms: Iterable[Room]) -> list[RoomChecklist]:
     """A fixed number of queries, however many rooms."""
     rooms, stays, cameras = list(rooms), defaultdict(list), defaultdict(list)
+    ids = [room.pk for room in rooms]
     current = Q(end=None) | Q(end__gt=timezone.now())
-    present = Stay.objects.filter(current, room__in=rooms).select_related("resident")
+    present = Stay.objects.filter(current, room__in=ids).select_related("resident")
     for stay in present.prefetch_related("consents"):
         stays[stay.room_id].append(stay)
-    for camera in _cameras(rooms):
+    for camera in _cameras(ids):
         cameras[camera.room_id].append(camera)
-    planned = set(PlanLine.objects.filter(current).values_list("resident", flat=True))
-    tests = Alert.objects.filter(kind=Alert.Kind.TEST, room__in=rooms, taken_at__isnull=False)
+    lines = PlanLine.objects.filter(current).values_list("resident", flat=True)
+    planned = set(lines.distinct())
+    tests = Alert.objects.filter(kind=Alert.Kind.TEST, room__in=ids, taken_at__isnull=False)
     tested, objects = set(tests.values_list("room", flat=True)), _objects_step()
     return [
         RoomChecklist(
@@ -105,8 +107,8 @@ def room_checklists(rooms: Iterable[Room]) -> list[RoomChecklist]:
     ]
 
 
-def _cameras(rooms: list[Room]) -> Iterable[Any]:
-    return Camera.objects.filter(room__in=rooms).annotate(
+def _cameras(ids: list[int]) -> Iterable[Any]:
+    return Camera.objects.filter(room__in=ids).annotate(
         has_footage=Exists(Recording.objects.filter(camera=OuterRef("pk"), status__in=USABLE)),
         rest_zones=newest_part("rest_zones"),
         table=newest_part("table"),

@@ -19,7 +19,8 @@ def with_pauses(rooms: QuerySet[Room]) -> QuerySet[Room]:
     """Fills in each room's `paused_until` as part of the same query."""
     now = timezone.now()
     running = PrivacyPause.objects.filter(room=OuterRef("pk"), start__lte=now, end__gt=now)
-    return rooms.annotate(paused_until=Subquery(running.order_by("-end").values("end")[:1]))
+    until = Subquery(running.order_by("-end").values("end")[:1])
+    return rooms.annotate(paused_until=until)  # type: ignore[no-redef]
 
 
 @transaction.atomic

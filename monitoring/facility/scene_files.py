@@ -35,6 +35,8 @@ def import_scene(camera: Camera, files: dict[str, bytes], user: User | None) -> 
     by_path = {_path(name): content for name, content in files.items() if belongs(name)}
     where = _find_scene(list(by_path))
     scene = parse_scene(by_path[where])
+    if b"\\u0000" in by_path[where]:  # PostgreSQL cannot store it.
+        raise BadScene("The scene holds a NUL character.")
     if sum(len(thing.pictures) for thing in scene.objects) > MAX_FILES:
         raise BadScene(f"A scene may name {MAX_FILES} pictures at most.")
     try:

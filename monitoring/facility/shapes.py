@@ -30,7 +30,7 @@ class Shape(BaseModel):
     kind: Kind
     points: list[Place] = Field(min_length=2, max_length=2000)
     holes: list[Ring] = []
-    name: str = Field("", max_length=60, pattern=r"^[^\x00]*$")
+    name: str = Field(default="", max_length=60, pattern=r"^[^\x00]*$")
     confirmed: bool = True
     learned: RowId | None = None  # The Zone that this is, while nobody has confirmed it.
     replaces: RowId | None = None  # The Zone that this was confirmed from.

@@ -3,6 +3,7 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from django.db import models
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from monitoring.accounts.access import Scoped
@@ -56,7 +57,7 @@ class Room(models.Model):
     objects = Scoped.as_manager()
 
     class Meta:
-        ordering = (models.functions.Length("name"), "name")  # So 9 comes before 10.
+        ordering = (Length("name"), "name")  # So 9 comes before 10.
         constraints = (models.UniqueConstraint(fields=("unit", "name"), name="one_room_a_name"),)
 
     def __str__(self) -> str:

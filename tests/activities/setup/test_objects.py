@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from activities.models import Detection, Event, FrameIndex, ObjectSpell, ObjectTrial, Reel
 from activities.pictures.reels import minute_of
-from activities.services.object_trials import run_trial
+from activities.tasks.setup import try_objects
 from monitoring.accounts.models import LogEntry
 from monitoring.facility.catalogue import add_pictures
 from monitoring.facility.drawings import redraw
@@ -97,7 +97,7 @@ def test_try_it_names_what_it_sees_warns_of_twins_and_changes_no_record(
     recording = upload(ward.camera, cut(blood_pressure_clip.path, tmp_path / "part.mp4", 0, 14))
     admin.post(reverse("objects-try"), {"recording": recording.pk, "minutes_in": 0})
     assert "Waiting for a worker" in admin.get(reverse("objects-try")).text
-    run_trial(ObjectTrial.objects.get().pk)
+    try_objects(ObjectTrial.objects.get().pk)
     page = admin.get(reverse("objects-try"))
     assert [one.label for one in page.context["sightings"]] == ["Blood pressure monitor"]
     assert "Board and Meal tray look alike" in page.text

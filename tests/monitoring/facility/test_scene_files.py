@@ -80,6 +80,7 @@ def test_a_scene_names_no_file_outside_itself(ward, name):
         (files(rest_zone=[]), "rest_zone"),
         (files(activities=[{"name": "a", "objects": ["b"], "min_objects": 10**6}]), "at most"),
         (files("a/") | files("b/"), "Send only one"),
+        (files(learned={"a": "\0"}), "NUL"),
         ({}, "no scene.json"),
     ],
 )
