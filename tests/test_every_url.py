@@ -51,7 +51,7 @@ ACCESS = {
         "hold": "hold-export hold-release",
         "line": "plan-line plan-line-stop",
         "recording": "api-recordings-start recording-start",
-        "resident": "holds plan-line-add resident-edit stay-add",
+        "resident": "holds plan-copy plan-line-add resident-edit stay-add",
         "room": "room-test-alert",
         "stay": "consent-give consent-withdraw stay-delete stay-edit",
         "token": "api-token-revoke",

@@ -19,7 +19,7 @@ def _latest_stay(resident: Resident) -> Stay | None:
 def room_of(resident: Resident, user: User) -> Room | None:
     """Where she lives, or last lived, if the user looks after that room."""
     stay = _latest_stay(resident)
-    return stay and Room.objects.visible_to(user).filter(pk=stay.room_id).first()
+    return Room.objects.visible_to(user).filter(pk=stay.room_id).first() if stay else None
 
 
 def find_in_care(user: User, pk: int) -> Resident:

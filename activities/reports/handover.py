@@ -56,7 +56,8 @@ def handover(unit: Unit, shift: Shift) -> Handover:
     by_place = {(entry.stay.resident_id, entry.stay.room_id): entry for entry in entries}
 
     # An item is the business of the shift in which its window closes.
-    items, alike = [], defaultdict(list)
+    items: list[DueItem] = []
+    alike: dict[object, list[DueItem]] = defaultdict(list)
     for item in due_items({stay.resident_id for stay in stays}, start, end):
         if not (entry := by_place.get((item.resident_id, item.room_id))):
             continue

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from activities.search.dates import DAY, EARLIEST, LATEST, Days
 from activities.search.hours import Hours
@@ -35,7 +36,7 @@ class Reading:
     since: datetime | None = None
     doubts: list[Doubt] = field(default_factory=list)
 
-    def keys(self, facet: Facet) -> list[int | str]:
+    def keys(self, facet: Facet) -> list[Any]:
         return [term.key for term in self.terms if term.facet == facet]
 
     def choose(self, term: Term) -> None:

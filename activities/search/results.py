@@ -36,7 +36,7 @@ def search_events(user: User, text: str) -> QuerySet[Event]:
 
 
 def events_for(user: User, reading: Reading) -> QuerySet[Event]:
-    events = Event.objects.visible_to(user).order_by("-start", "-pk")
+    events: QuerySet[Event] = Event.objects.visible_to(user).order_by("-start", "-pk")
     if reading.stopped:
         return events.none()
     for facet, path in (("resident", "resident"), ("room", "room"), ("unit", "room__unit")):

@@ -29,8 +29,8 @@ def shift_handover(request: Request) -> HttpResponse:
     around = shifts.shifts_around(home, wanted[1])
     place = [(shift.name, shift.day) for shift in around].index(wanted)
     before, shift, after = around[place - 1 : place + 2]
-    page = {"unit": unit, "units": units, "shift": shift, "before": before, "after": after}
-    page |= {"now": now}
+    page: dict[str, object] = {"unit": unit, "units": units, "now": now}
+    page |= {"shift": shift, "before": before, "after": after}
     if unit:
         report = handover(unit, shift)
         page |= {"report": report, "tally": tally(report.items)}
