@@ -24,7 +24,7 @@ class Job(models.Model):
     worker = models.CharField(max_length=32, blank=True)  # Who holds it, or held it last.
     heartbeat = models.DateTimeField(default=timezone.now)
     attempt = models.BigIntegerField(default=0)  # The fence: only the latest may commit.
-    failures = models.PositiveSmallIntegerField(default=0)  # Turns begun since one last succeeded.
+    failures = models.PositiveSmallIntegerField(default=0)  # Turns that crashed, or are on now.
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("kind", "subject"), name="one_job"),)

@@ -65,7 +65,8 @@ class Recording(models.Model):
 
     class Meta:
         indexes = (
-            models.Index(fields=("camera", "end")),
+            models.Index(fields=("camera", "end", "start")),
+            models.Index(fields=("stamp",)),
             models.Index(fields=("status",)),
             models.Index(fields=("digest",)),
             models.Index(fields=("imported_at",), condition=~models.Q(file=""), name="stored"),

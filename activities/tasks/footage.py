@@ -2,6 +2,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from celery import shared_task
+from celery.worker import state
 
 from activities.services.footage import sweep
 
@@ -18,7 +19,7 @@ def _worker() -> "Worker":
 
 @shared_task
 def work(queue: str) -> None:
-    _worker().work(queue)
+    _worker().work(queue, must_stop=lambda: state.should_stop is not None)
 
 
 @shared_task(queue="alerts")

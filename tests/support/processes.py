@@ -68,9 +68,12 @@ class Processes:
                 os.killpg(process.pid, signal.SIGKILL)
         process.wait()
 
-    def close(self):
+    def stop(self):
         for process in self._started:
             self.kill(process)
+
+    def close(self):
+        self.stop()
         print(self.log.read_text() if self._started else "")
 
 

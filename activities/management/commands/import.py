@@ -12,7 +12,7 @@ from rich.progress import Progress
 
 from activities.models import Recording
 from activities.models.recordings import PENDING, Status
-from activities.services.footage import listing, progress
+from activities.services.footage import listing
 from activities.services.footage.intake import storable, take_file
 from monitoring.accounts import log
 from monitoring.facility.models import Camera, Home
@@ -117,7 +117,7 @@ def _wait_for(camera: Camera, keys: set[int], bars: Progress) -> None:
     bar = bars.add_task("Analysing", total=len(keys))
     while True:
         pending = [one for one in camera.recordings.filter(status__in=PENDING) if one.pk in keys]
-        bars.update(bar, completed=len(keys) - sum(1 - progress(one) for one in pending))
+        bars.update(bar, completed=len(keys) - sum(1 - one.progress for one in pending))
         if not pending:
             return
         time.sleep(1)

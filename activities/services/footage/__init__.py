@@ -1,6 +1,6 @@
 """Footage in, rows out. Nothing that this imports loads a decoder or a network."""
 
-from activities.services.footage.backlog import progress, reanalyse
+from activities.services.footage.backlog import reanalyse
 from activities.services.footage.erasing import discard, erase
 
-__all__ = ["discard", "erase", "progress", "reanalyse"]
+__all__ = ["discard", "erase", "reanalyse"]

@@ -1,6 +1,6 @@
 """Whether a rerun has come back into step with the results that are stored."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from vision.findings import Activity, Findings, Handling, Spell
 
@@ -10,13 +10,21 @@ _EVENTS = ("falls", "concerns", "activities", "handlings")
 _STATES = ("postures", "presences", "objects")
 
 
-def seam(new: Findings, old: Findings, time: float) -> Findings | None:
-    """Compare what two runs would report if footage ended now. None means that they differ.
+@dataclass
+class Seam:
+    """How to join a rerun to the stored results, where they differ only in old starts.
 
     A bottle may stand on the table for weeks, and a late file only tells that it stood there
-    earlier. Such spells agree, and the time that they gained is returned as spells of its own.
+    earlier. That must not take weeks of footage to put right.
     """
-    gained = Findings()
+
+    gained: Findings = field(default_factory=Findings)  # The earlier time, as spells of its own.
+    later_starts: dict[float, float] = field(default_factory=dict)  # Stored start: true start.
+
+
+def seam(new: Findings, old: Findings, time: float) -> Seam | None:
+    """Compare what two runs would report if footage ended now. None means that they differ."""
+    join = Seam()
     for kind in (*_EVENTS, *_STATES):
         ours, theirs = (sorted(getattr(run, kind), key=_order) for run in (new, old))
         if list(map(_identity, ours)) != list(map(_identity, theirs)):
@@ -24,15 +32,18 @@ def seam(new: Findings, old: Findings, time: float) -> Findings | None:
         for mine, stored in zip(ours, theirs, strict=True):
             if abs(mine.start - stored.start) <= _TOLERANCE_SECONDS:
                 continue
-            settled = mine.start < stored.start < time - _SETTLED_SECONDS
+            settled = max(mine.start, stored.start) < time - _SETTLED_SECONDS
             if not settled or kind in _EVENTS or getattr(mine, "kind", "") == "visit":
                 return None
-            getattr(gained, kind).append(replace(mine, end=stored.start))
-    return gained
+            if mine.start < stored.start:
+                getattr(join.gained, kind).append(replace(mine, end=stored.start))
+            else:
+                join.later_starts[stored.start] = mine.start
+    return join
 
 
 def _identity(spell: Spell) -> list[str]:
-    names = [str(getattr(spell, field, "")) for field in ("kind", "name", "posture", "zone")]
+    names = [str(getattr(spell, part, "")) for part in ("kind", "name", "posture", "zone")]
     if isinstance(spell, Activity | Handling):
         names += [f"{step.action} {step.name}" for step in spell.steps if step.name]
     return names

@@ -5,20 +5,23 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from activities.models import Checkpoint, Job, Recording, Stretch
+from activities.models import Checkpoint, Coverage, Job, Recording, Stretch
 from activities.models.recordings import Status
-from activities.services.footage import backlog, checkpoints, jobs, pieces
+from activities.services.footage import backlog, checkpoints, jobs, pieces, sight
 from activities.services.footage.chunks import Chunk
 from activities.services.footage.run import Run
 from monitoring.facility.models import Camera
 from vision.errors import UnreadableVideo
 
-LIVE_PACE = timedelta(seconds=1.5)  # Between two looks at a file that is being recorded.
+# Between two looks at a file that is being recorded. A fall takes longer to be sure of than either.
+BUSY_PACE, QUIET_PACE = timedelta(seconds=1.5), timedelta(seconds=3.5)
+GAVE_UP = "Its analysis failed again and again. The worker's log has the cause."
 _WARM_SECONDS = 1200
+_WARM_IMPORTS = 3
 
 
 class Analysis:
-    """Keeps analysers warm between turns: every live camera's, and the last import's."""
+    """Keeps analysers warm between turns: every live camera's, and the last few imports'."""
 
     def __init__(self) -> None:
         self._warm: dict[int, tuple[Run, float]] = {}
@@ -36,7 +39,11 @@ class Analysis:
         try:
             chunk.read()
         except UnreadableVideo as error:
-            give_up(job, str(error), run.cursor)
+            assert chunk.following
+            if chunk.following.recording.growing:  # Too little of it is there yet.
+                return timezone.now() + BUSY_PACE
+            with jobs.fenced(job):
+                _fail(chunk.following, str(error))
             return timezone.now()
         chunk.commit()
         run.attempt = job.attempt
@@ -45,33 +52,39 @@ class Analysis:
         if not _head(job):
             return None
         if chunk.waits_until and job.kind == Job.Kind.LIVE and run.piece:
-            return timezone.now() + LIVE_PACE if run.piece.recording.growing else chunk.waits_until
+            pace = BUSY_PACE if run.is_busy else QUIET_PACE
+            return timezone.now() + pace if run.piece.recording.growing else chunk.waits_until
         return timezone.now()
 
     def _keep(self, job: Job, run: Run) -> None:
         now = time.monotonic()
-        self._warm = {
-            pk: kept
-            for pk, kept in self._warm.items()
-            if job.kind == Job.Kind.LIVE and now - kept[1] < _WARM_SECONDS
-        }
         self._warm[job.pk] = run, now
+        warm = [(pk, kept) for pk, kept in self._warm.items() if now - kept[1] < _WARM_SECONDS]
+        self._warm = dict(warm if job.kind == Job.Kind.LIVE else warm[-_WARM_IMPORTS:])
 
 
-def give_up(job: Job, cause: str, at: datetime | None = None) -> None:
+def give_up(job: Job) -> None:
     """Mark the file at the cursor as failed, and go on with the next one."""
     with jobs.fenced(job):
         if not (head := _head(job)):
             return
-        camera, time = head.camera, at or head.start
-        piece = pieces.first_after(camera, time)
-        if piece and piece.start <= max(head.end, time + pieces.SEAM):
-            failed = Recording.objects.filter(pk=piece.recording.pk)
-            failed.update(status=Status.FAILED, error=cause)
+        piece = pieces.first_after(head.camera, head.start)
+        if piece and piece.start <= head.end + pieces.SEAM:
+            _fail(piece, GAVE_UP)
         else:
             head.delete()
-        if at is None:  # The fault may lie in the saved state, and would then fail every file.
-            camera.checkpoints.filter(time__range=(time - timedelta(minutes=2), time)).delete()
+        # The fault may lie in the saved state, and would then fail every file.
+        if base := checkpoints.latest(head.camera, head.start):
+            Checkpoint.objects.filter(pk=base.pk).update(state=b"")
+
+
+def _fail(piece: pieces.Piece, cause: str) -> None:
+    recording = piece.recording
+    assert recording.end
+    # One that was deleted during the read has not failed.
+    still_there = Recording.objects.filter(pk=recording.pk).exclude(file="")
+    if still_there.update(status=Status.FAILED, error=cause):
+        sight.paint(recording.camera, piece.start, recording.end, Coverage.State.DAMAGED)
 
 
 def _head(job: Job) -> Stretch | None:

@@ -26,10 +26,16 @@ def request(
     jobs.ask_for(lane, camera.pk)
 
 
+def is_fresh(recording: Recording) -> bool:
+    """Whether it may show a fall that someone must go to now."""
+    is_recent = recording.end is not None and recording.end > timezone.now() - FRESH
+    return is_recent and recording.source in Recording.PAGING
+
+
 def request_recording(recording: Recording) -> None:
     assert recording.start and recording.end
+    lane = Job.Kind.LIVE if is_fresh(recording) else Job.Kind.VIDEO
     pages = recording.source in Recording.PAGING
-    lane = Job.Kind.LIVE if pages and recording.end > timezone.now() - FRESH else Job.Kind.VIDEO
     request(recording.camera, recording.start, recording.end, lane, pages)
 
 
@@ -65,16 +71,6 @@ def setup_for(camera: Camera, time: datetime) -> tuple[CameraSetup | None, datet
     return chosen or setup_at(camera, time), min(edges, default=None)
 
 
-def progress(recording: Recording) -> float:
-    """How much of it has been analysed, from 0 to 1. It makes no query."""
-    start, end, until = recording.start, recording.end, recording.analysed_until
-    if recording.status == Status.DONE:
-        return 1
-    if recording.status != Status.ANALYSING or not (start and end and until and start < end):
-        return 0
-    return min(max((until - start) / (end - start), 0), 1)
-
-
 def cross_off(stretches: QuerySet[Stretch], start: datetime, end: datetime) -> None:
     begun = stretches.filter(Q(start__gte=start, start__lt=end) | Q(start=start))
     begun.filter(end__lte=end).delete()
@@ -84,7 +80,7 @@ def cross_off(stretches: QuerySet[Stretch], start: datetime, end: datetime) -> N
 def note_progress(camera: Camera, start: datetime, end: datetime) -> None:
     """Mark the recordings that this time touches as under way, or as done."""
     touched = pieces.stored(camera, start - timedelta(seconds=1), end + timedelta(microseconds=1))
-    touched = touched.filter(pk__in=touched.values("pk"), status__in=PENDING)
+    touched = touched.filter(status__in=PENDING)
     touched.filter(start__lt=end).update(status=Status.ANALYSING, analysed_until=end)
     left = camera.stretches.filter(start__lt=OuterRef("end"), end__gte=OuterRef("start"))
     touched.filter(~Exists(left), growing=False).update(status=Status.DONE)

@@ -1,6 +1,6 @@
 """One bounded piece of analysis: read it with no transaction open, then commit all of it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from django.db.models import Max
@@ -36,7 +36,7 @@ class Chunk:
     head: Stretch  # The stretch that it serves.
     found: Findings = field(default_factory=Findings)
     ending: Findings | None = None  # Set if the stream breaks here.
-    gained: Findings | None = None  # Set if it now agrees with the stored results.
+    seam: agreement.Seam | None = None  # Set if it now agrees with the stored results.
     state: bytes | None = None
     following: Piece | None = None
     waits_until: datetime | None = None  # Set if more footage is on its way.
@@ -51,7 +51,7 @@ class Chunk:
 
     @property
     def is_last(self) -> bool:
-        return self.ending is not None or self.gained is not None
+        return self.ending is not None or self.seam is not None
 
     def read(self) -> None:
         run, camera = self.run, self.camera
@@ -61,7 +61,8 @@ class Chunk:
             due = self.stretches.filter(start__lt=end, end__gte=piece.start, pages=True)
             self.pages = self.pages or due.exists()
             run.read(piece, end)
-            self.following = pieces.first_after(camera, end)
+            rest = replace(piece, start=end)
+            self.following = rest if end < piece.end else pieces.first_after(camera, end)
         self.found = run.analyser.take()
         if self.following and self._goes_on_with(self.following):
             self._compare()
@@ -81,24 +82,26 @@ class Chunk:
                 shown = self._shown()
                 sight.note_chunk(camera, self.start, end, shown.gaps)
                 run.cutter.save(shown, self.start, end)
-            if self.gained is None:
+            if self.seam is None:
                 if self.state and not run.is_cold:
                     run.base = checkpoints.store(camera, self.after, end, run.setup, self.state)
                     run.saved_at = end
                 else:
                     camera.checkpoints.filter(time__gt=self.after, time__lte=end).delete()
+            if self.state:
+                jobs.forgive(self.job)
             if learned:
-                learning.store(camera, learned)
+                learning.store(camera, run.scene, learned)
             self._move_cursor()
 
     def _end_in(self, piece: Piece) -> datetime | None:
-        if not self._goes_on_with(piece):
+        setup, edge = backlog.setup_for(self.camera, piece.start)
+        if setup != self.run.setup or not pieces.joins(self.camera, self.run.cursor, piece):
             return None
         limit = piece.start + LENGTH[self.job.kind]
         # A last few frames are not worth a chunk of their own.
         end = piece.end if piece.end - limit < timedelta(seconds=2) else limit
         stored = self.camera.checkpoints.filter(time__gt=piece.start, time__lt=end)
-        edge = backlog.setup_for(self.camera, piece.start)[1]
         return min([end, edge or end, *stored.values_list("time", flat=True)])
 
     def _goes_on_with(self, piece: Piece) -> bool:
@@ -112,12 +115,12 @@ class Chunk:
             self.state = run.analyser.save()
             if not self.stretches.filter(start__lte=time, end__gt=time).exists():
                 endings = run.ending(self.state), run.ending(old)
-                self.gained = agreement.seam(*endings, time.timestamp())
+                self.seam = agreement.seam(*endings, time.timestamp())
 
     def _last_piece(self) -> Piece | None:
         cursor = self.run.cursor
-        before = pieces.between(self.camera, cursor - pieces.SEAM, cursor)
-        self.run.piece = before[-1] if before else self.run.piece
+        if not self.start and (before := pieces.between(self.camera, cursor - pieces.SEAM, cursor)):
+            self.run.piece = before[-1]
         return self.run.piece
 
     def _waits(self) -> bool:
@@ -148,8 +151,9 @@ class Chunk:
         closed = only(self.found, lambda finding: not is_open(finding))
         pending = only(self.found, is_open) if self.ending is None else self.ending
         after, until = self.after, end + rows.TICK
-        if self.gained is not None:  # What is pending here is already stored.
-            closed.extend(self.gained)
+        if self.seam is not None:  # What is pending here is already stored.
+            closed.extend(self.seam.gained)
+            rows.postpone(camera, end, self.seam.later_starts)
             pending, until = Findings(), end
         if self.was_cold:
             rows.start_afresh(camera, after)
@@ -171,8 +175,9 @@ class Chunk:
         self.stretches.filter(pk=self.head.pk, start=end, end=end).delete()
         following = self.following
         if self.ending is not None and following and pieces.joins(camera, end, following):
-            # Only the set-up changes here. What follows gets a cold start with the new one.
-            self._leave_cursor(following.start + rows.TICK, lane)
+            # Only the set-up changes here. Unless it has its results, the rest starts cold.
+            if not sight.is_known(camera, following.start + sight.SEAM):
+                self._leave_cursor(following.start + rows.TICK, lane)
         elif not self.is_last:
             is_head = run.piece and run.piece.is_paging and end > timezone.now() - _HEAD
             self._leave_cursor(end, Lane.LIVE if is_head or self.waits_until else lane)

@@ -1,92 +1,121 @@
 """Watched folders. They are polled, because a network share sends no notice of a change."""
 
 import time
-from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
+from django.db.models import Q
 from django.utils import timezone
 
 from activities.models import Recording
 from activities.models.recordings import Status
 from activities.services.footage import erasing, listing
+from activities.services.footage.disk import disk
 from activities.services.footage.intake import storable, take_file
 from activities.services.footage.problems import note_problem
 from activities.services.footage.stream import folder_fault
 from monitoring.facility.models import Camera, Home
 
 SETTLE_SECONDS = 4.0  # A file that has not changed for this long is taken for finished.
-_FULL_SCAN_SECONDS = 600
+_AFRESH_SECONDS = 3600  # Finds a file that was written over under its old name.
+_RETRY_SECONDS = 60
 _RECENT_SECONDS = 900  # A file this young may still grow, and is worth a fall alert's hurry.
 _BACKLOG_SECONDS = 1.0  # Spent on a folder's old files before the other folders get a look.
+_BATCH = 500
+
+
+@dataclass
+class Seen:
+    """A file as it last looked."""
+
+    stamp: str = ""
+    changed: float = 0  # On the clock of whatever wrote it.
+    since: float = 0  # On ours.
+    is_taken: bool = False
 
 
 class Folder:
     def __init__(self, camera: Camera) -> None:
         self.camera, self.root = camera, Path(camera.folder)
-        self._listed: dict[Path, tuple[int, list[Path]]] = {}  # Its time, and its folders.
-        self._watching: dict[Path, tuple[str, float]] = {}  # Its stamp, and since when.
-        self._taken: set[tuple[str, str]] = set()
-        self._scanned_at = -float("inf")
+        self._tree = listing.Tree(self.root)
+        self._watching: dict[Path, Seen] = {}
+        self._finished: dict[Path, Seen] = {}  # Old files that wait their turn.
+        self._afresh_at = self._retried_at = time.monotonic()
         self._trouble = ""
 
     def poll(self) -> None:
         try:
-            self._list()
+            for path in self._new_files():
+                if path not in self._finished:
+                    self._watching.setdefault(path, Seen())
         except OSError as error:
             note_problem(self.camera.pk, folder_fault(error))
             return
+        self._look_again()
         deadline = time.monotonic() + _BACKLOG_SECONDS
-        for changed, path, stamp in sorted(self._finished(), reverse=True):
-            is_recent = time.time() - changed < _RECENT_SECONDS
-            if not is_recent and time.monotonic() > deadline:
+        for path in sorted(self._finished, key=self._turn):
+            if not _is_recent(self._finished[path]) and time.monotonic() > deadline:
                 break
-            self._take(path, stamp)
+            self._take(path, self._finished[path].stamp)
+            self._done_with(path, self._finished.pop(path))
         note_problem(self.camera.pk, self._trouble)
 
-    def _list(self) -> None:
-        """Only a folder whose entries have changed is read again, and all of them now and then."""
-        if time.monotonic() - self._scanned_at > _FULL_SCAN_SECONDS:
-            known = self.camera.recordings.exclude(stamp="")
-            known = known.exclude(refusal=Recording.Refusal.DISK)
-            self._taken, self._listed = set(known.values_list("name", "stamp")), {}
-            self._scanned_at = time.monotonic()
-        ahead = self._read(self.root).copy()
-        while ahead:
-            with suppress(FileNotFoundError, PermissionError):  # Recorders delete their old days.
-                ahead += self._read(ahead.pop())
+    def _new_files(self) -> list[Path]:
+        now = time.monotonic()
+        if now - self._afresh_at > _AFRESH_SECONDS:
+            self._tree, self._afresh_at = listing.Tree(self.root), now
+        found = self._tree.new_files()
+        if now - self._retried_at > _RETRY_SECONDS:
+            self._retried_at = now
+            refused = Recording.objects.filter(refusal__in=Recording.Refusal.values)
+            again = Q(stamp="")  # The gate has let it in since.
+            if not disk().is_filling:
+                again |= Q(refusal=Recording.Refusal.DISK)
+            refused = refused.filter(again, camera=self.camera, source=Recording.Source.FOLDER)
+            for name in refused.values_list("name", flat=True):
+                self._watching[self.root / name] = Seen()
+        return found
 
-    def _read(self, folder: Path) -> list[Path]:
-        changed = folder.stat().st_mtime_ns
-        # A share's times are coarse, so a folder that has just changed may do so again unseen.
-        if self._listed.get(folder, (None,))[0] != changed or time.time() - changed / 1e9 < 10:
-            folders, videos = listing.entries(folder)
-            self._listed[folder] = changed, folders
-            for path in videos:
-                self._watching.setdefault(path, ("", 0))
-        return self._listed[folder][1]
-
-    def _finished(self) -> list[tuple[float, Path, str]]:
-        finished, now = [], time.monotonic()
-        for path, (was, since) in list(self._watching.items()):
+    def _look_again(self) -> None:
+        now, changed = time.monotonic(), []
+        for path, seen in list(self._watching.items()):
             try:
                 status = path.stat()
             except OSError:
                 del self._watching[path]
                 continue
             stamp = f"{status.st_size} {status.st_mtime_ns}"
-            if (self._name(path), stamp) in self._taken:
-                if time.time() - status.st_mtime > _RECENT_SECONDS:
-                    del self._watching[path]
-            elif stamp != was:
-                self._watching[path] = stamp, now
-            elif status.st_size and now - since >= SETTLE_SECONDS:
-                finished.append((status.st_mtime, path, stamp))
-        return finished
+            if stamp != seen.stamp:
+                self._watching[path] = Seen(stamp, status.st_mtime, now)
+                changed.append(path)
+            elif seen.is_taken or not status.st_size:
+                self._done_with(path, seen)
+            elif now - seen.since >= SETTLE_SECONDS:
+                self._finished[path] = self._watching.pop(path)
+        for first in range(0, len(changed), _BATCH):
+            self._skip_taken(changed[first : first + _BATCH])
+
+    def _skip_taken(self, paths: list[Path]) -> None:
+        known = Recording.objects.filter(stamp__in=[self._watching[path].stamp for path in paths])
+        known = known.exclude(refusal=Recording.Refusal.DISK)
+        taken = set(known.values_list("camera", "name", "stamp"))
+        for path in paths:
+            if (self.camera.pk, self._name(path), self._watching[path].stamp) in taken:
+                self._done_with(path, self._watching[path])
+
+    def _done_with(self, path: Path, seen: Seen) -> None:
+        seen.is_taken, self._watching[path] = True, seen
+        if not _is_recent(seen):
+            del self._watching[path]
+
+    def _turn(self, path: Path) -> tuple[bool, float]:
+        """Recent files in their order, then the others, newest first: those may still alert."""
+        seen = self._finished[path]
+        return (False, seen.changed) if _is_recent(seen) else (True, -seen.changed)
 
     def _take(self, path: Path, stamp: str) -> None:
         name = self._name(path)
         recording = take_file(self.camera, path, name, Recording.Source.FOLDER, stamp=stamp)
-        self._taken.add((name, stamp))
         if recording.is_repeat:
             if recording.name == name:
                 self.camera.recordings.filter(pk=recording.pk).update(stamp=stamp)
@@ -99,7 +128,7 @@ class Folder:
             Camera.objects.filter(pk=self.camera.pk).update(last_contact=timezone.now())
 
     def _drop_shorter_copies(self, recording: Recording) -> None:
-        """Taken when the recorder had only paused, or before consent was recorded."""
+        """Taken when the recorder had only paused."""
         same = self.camera.recordings.filter(name=recording.name, source=recording.source)
         if recording.end:
             same = same.filter(end__range=(recording.start, recording.end), start=recording.start)
@@ -109,6 +138,10 @@ class Folder:
 
     def _name(self, path: Path) -> str:
         return storable(str(path.relative_to(self.root)))
+
+
+def _is_recent(seen: Seen) -> bool:
+    return time.time() - seen.changed < _RECENT_SECONDS
 
 
 class Folders:

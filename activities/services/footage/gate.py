@@ -1,6 +1,8 @@
 """Brings what is stored into line with a room's stays, consent and pauses, after they change."""
 
+from bisect import bisect_right
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import Max, Min
@@ -12,8 +14,8 @@ from activities.services import events
 from activities.services.footage import backlog, erasing, jobs, pieces, rows, sight
 from monitoring import spans
 from monitoring.accounts import log
-from monitoring.facility.models import Camera, Home, Room
-from monitoring.facility.privacy import forbidden
+from monitoring.facility.models import Home, Room
+from monitoring.facility.privacy import forbidden, without_consent
 from monitoring.formatting import moment
 from monitoring.spans import Span
 
@@ -27,11 +29,10 @@ def apply(job: Job) -> datetime | None:
     if not (room := Room.objects.filter(pk=job.subject).first()):
         return None
     # Also with no change noted: nothing is ever erased on the strength of an old reading.
-    with jobs.fenced(job):
-        _withhold(room)
-        if room.changed_at:
-            events.reassign(room)
-            _ask_again_for_refused(room)
+    _withhold(job, room)
+    if room.changed_at:
+        events.reassign(room)
+        _ask_again_for_refused(room)
     for withheld in room.withheld.filter(due__lte=timezone.now()):
         _erase(room, withheld)
     Room.objects.filter(pk=room.pk, changed_at=room.changed_at).update(changed_at=None)
@@ -39,7 +40,7 @@ def apply(job: Job) -> datetime | None:
     return max(due, timezone.now() + _RETRY) if due else None
 
 
-def _withhold(room: Room) -> None:
+def _withhold(job: Job, room: Room) -> None:
     now = timezone.now()
     latest = Recording.objects.filter(camera__room=room).aggregate(end=Max("end"))["end"]
     refusals = forbidden([room.pk], _ALWAYS, max(now, latest or now))[room.pk]
@@ -47,29 +48,33 @@ def _withhold(room: Room) -> None:
     paused = spans.merge((start, end) for start, end, why in refusals if why == "paused")
     earlier = list(room.withheld.all())
     before = [(each.start, each.end) for each in earlier]
-    for start, end in spans.subtract(before, banned):
-        _restore(room, start, end)
-
     dated = [(span, now) for span in paused]
     for each in earlier:
         still = spans.clip(spans.subtract(banned, paused), each.start, each.end)
         dated += [(span, each.due) for span in still]
     dated += [(span, now + GRACE) for span in spans.subtract(banned, paused + before)]
-    room.withheld.all().delete()
-    Withheld.objects.bulk_create(
-        Withheld(room=room, start=span[0], end=span[1], due=due)
-        for span, due in dated
-        if any(_holds(camera, span) for camera in room.cameras.all())
-    )
+    held = _held(room)
+    dated = [(span, due) for span, due in dated if _touches(held, span)]
+    with jobs.fenced(job):
+        for start, end in spans.subtract(before, banned):
+            _restore(room, start, end)
+        room.withheld.all().delete()
+        Withheld.objects.bulk_create(
+            Withheld(room=room, start=start, end=end, due=due) for (start, end), due in dated
+        )
 
 
-def _holds(camera: Camera, span: Span) -> bool:
-    """Whether any footage of this time is stored, or was seen and so may have left pictures."""
-    for recording in pieces.stored(camera, *span).iterator():
-        if spans.clip(pieces.spans_of(recording), *span):
-            return True
-    seen = Coverage.objects.filter(camera=camera, end__gt=span[0], start__lt=span[1])
-    return seen.exclude(state=Coverage.State.OFFLINE).exists()
+def _held(room: Room) -> list[Span]:
+    """The times of which footage is stored, or was seen and so may have left pictures."""
+    stored = Recording.objects.filter(camera__room=room).exclude(file="")
+    footage = (pieces.spans_of(one) for one in stored.only("start", "end", "kept").iterator())
+    seen = Coverage.objects.filter(camera__room=room).exclude(state=Coverage.State.OFFLINE)
+    return spans.merge(chain(*footage, seen.values_list("start", "end")))
+
+
+def _touches(merged: list[Span], span: Span) -> bool:
+    place = bisect_right(merged, span[0], key=lambda held: held[1])
+    return place < len(merged) and merged[place][0] < span[1]
 
 
 def _restore(room: Room, start: datetime, end: datetime) -> None:
@@ -88,14 +93,10 @@ def _ask_again_for_refused(room: Room) -> None:
     """A watched folder's file is taken again, if it is still there, once it is allowed."""
     refused = Recording.objects.filter(camera__room=room, refusal=Recording.Refusal.NO_CONSENT)
     refused = refused.exclude(stamp="")
-    times = list(refused.values_list("pk", "start", "end"))
-    if times:
-        first, last = min(time[1] for time in times), max(time[2] for time in times)  # type: ignore[type-var]
-        refusals = forbidden([room.pk], first, last)[room.pk]  # type: ignore[arg-type]
-        lacking = [(start, end) for start, end, why in refusals if why == "no_consent"]
-        for pk, start, end in times:
-            if not spans.clip(lacking, start, end):  # type: ignore[arg-type]
-                refused.filter(pk=pk).update(stamp="")
+    lacking = without_consent([room.pk], _ALWAYS, timezone.now() + GRACE)[room.pk]
+    for pk, start, end in refused.values_list("pk", "start", "end"):
+        if start and end and not _touches(lacking, (start, end)):
+            refused.filter(pk=pk).update(stamp="")
 
 
 def _erase(room: Room, withheld: Withheld) -> None:

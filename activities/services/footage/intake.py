@@ -2,10 +2,11 @@
 
 import hashlib
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils import timezone
 
 from activities.models import Recording
 from activities.models.recordings import PENDING, Status
@@ -63,10 +64,22 @@ def take_file(
     return recording
 
 
+def take_upload(
+    camera: Camera, path: Path, name: str, user: User, start: datetime | None
+) -> Recording:
+    recording = take_file(camera, path, name, Recording.Source.UPLOAD, user, start)
+    if not recording.is_repeat:
+        summary = f"Uploaded “{recording.name}” to {camera}"
+        log.record(user, log.Action.CHANGE, summary, unit_id=camera.room.unit_id)
+    return recording
+
+
 def set_start(recording: Recording, start: datetime, user: User | None) -> None:
     """Give a recording its start, or correct it, which moves its events."""
     if recording.growing:
-        raise ValueError("This file is still being recorded.")
+        raise ValidationError("This file is still being recorded.")
+    if not (recording.file or recording.status == Status.DONE):
+        raise ValidationError("This file was not stored. Send it again, with its start time.")
     was = moment(recording.start) or "none"
     if recording.status == Status.NEEDS_TIME:
         _place_waiting(recording, start, starts.ENTERED)
@@ -100,9 +113,7 @@ def _already_here(recording: Recording) -> Recording | None:
 
 
 def _store(recording: Recording, path: Path) -> None:
-    urgent = recording.source in Recording.PAGING and recording.end is not None
-    urgent = urgent and recording.end > timezone.now() - backlog.FRESH  # type: ignore[operator]
-    if not disk().has_room_for(path.stat().st_size, urgent):
+    if not disk().has_room_for(path.stat().st_size, urgent=backlog.is_fresh(recording)):
         recording.refusal = Recording.Refusal.DISK
         _turn_away(recording, Status.REFUSED, NO_ROOM)
         return
@@ -120,8 +131,8 @@ def _store(recording: Recording, path: Path) -> None:
         recording.size = draft.stat().st_size
         recording.status = Status.WAITING if recording.start else Status.NEEDS_TIME
         with transaction.atomic():
-            _forget_earlier_tries(recording)
             recording.file = files.keep(draft, "footage", recording.camera_id)
+            _forget_earlier_tries(recording)
             recording.save()
             if recording.start:
                 backlog.request_recording(recording)
@@ -136,9 +147,21 @@ def _turn_away(recording: Recording, status: Status, cause: str) -> None:
 
 
 def _forget_earlier_tries(recording: Recording) -> None:
-    failed = Recording.objects.filter(status__in=(Status.FAILED, Status.REFUSED), file="")
-    tries = failed.filter(camera=recording.camera, name=recording.name)
-    tries.filter(digest__in=("", recording.digest)).exclude(pk=recording.pk or 0).delete()
+    """Remove the failures, cut copies and copies with no time that this one makes good."""
+    if recording.digest:
+        same = Recording.objects.filter(digest=recording.digest)
+    else:
+        same = Recording.objects.filter(status=Status.FAILED, name=recording.name)
+    for earlier in [one for one in same if one.camera_id == recording.camera_id]:
+        holds_nothing = not earlier.file and earlier.status != Status.DONE
+        is_lesser = earlier.start in (None, recording.start) and earlier.file and recording.file
+        if is_lesser or (holds_nothing and earlier.name == recording.name):
+            if earlier.file:
+                transaction.on_commit(partial(earlier.path.unlink, missing_ok=True))
+            earlier.delete()
+    if recording.file:
+        failed = Recording.objects.filter(status=Status.FAILED, digest="", name=recording.name)
+        failed.filter(camera=recording.camera, file="").delete()
 
 
 def _refusals(recording: Recording) -> list[Refusal]:

@@ -16,7 +16,7 @@ from monitoring.facility.models import Camera
 
 Kind = Job.Kind
 LEASE = timedelta(seconds=8)  # A holder that is silent for this long is taken for dead.
-SOON = timedelta(seconds=3)  # A worker waits for a job that is due within this.
+SOON = timedelta(seconds=5)  # A worker waits for a job that is due within this.
 WORK_TASK = "activities.tasks.footage.work"
 _HEAD_START: dict[str, timedelta] = {
     Kind.GATE: timedelta(days=1),
@@ -63,8 +63,8 @@ def of_queue(queue: str) -> QuerySet[Job]:
 def claimable(queue: str, by: datetime, worker: str | None = None) -> QuerySet[Job]:
     abandoned = Q(heartbeat__lt=timezone.now() - LEASE)
     due = Q(running=False, due__lte=by)
-    if worker and queue == "live":  # Its last worker has its analyser warm, unless it has died.
-        due &= Q(worker__in=("", worker)) | abandoned
+    if worker:  # Their state is in their last worker's memory, unless that has died.
+        due &= ~Q(kind__in=(Kind.LIVE, Kind.TRIAL)) | Q(worker__in=("", worker)) | abandoned
     return of_queue(queue).filter(due | (Q(running=True) & abandoned))
 
 
@@ -97,24 +97,30 @@ def beat(job: Job, **fields: object) -> bool:
 def fenced(job: Job) -> Iterator[None]:
     """A transaction that commits only while this attempt still holds the job."""
     with transaction.atomic():
-        if not beat(job, failures=0):
+        if not beat(job):
             raise Superseded
         yield
-    job.failures = 0
+
+
+def forgive(job: Job) -> None:
+    """After progress that lasts. A chunk with no checkpoint may lead to the same crash again."""
+    job.failures = 1  # This turn, until it is released.
+    beat(job, failures=job.failures)
 
 
 @transaction.atomic
-def release(job: Job, due: datetime | None, failures: int = 0) -> None:
+def release(job: Job, due: datetime | None, failed: bool = False) -> None:
     """End a turn. With nothing due, and no request since the claim, the job is over."""
+    ended = {"running": False, "failures": job.failures - (not failed)}
     if due:
-        beat(job, running=False, failures=failures, due=Least(Coalesce("due", due), due))
+        beat(job, **ended, due=Least(Coalesce("due", due), due))
     elif not _held(job).filter(due=None).delete()[0]:
-        beat(job, running=False, failures=failures)
+        beat(job, **ended)
 
 
 def interrupt(jobs: QuerySet[Job]) -> None:
     """Void whatever their workers have read and not yet committed."""
-    jobs.update(attempt=F("attempt") + 1, running=False, due=timezone.now())
+    jobs.update(attempt=F("attempt") + 1, running=False, due=timezone.now(), failures=0)
 
 
 def _held(job: Job) -> QuerySet[Job]:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from activities.services.footage.run import Run
 
 LEARN_EVERY = timedelta(minutes=30)  # Of footage.
-ADAPT_EVERY = timedelta(hours=6)  # Each adaptation starts a new version.
+NEW_VERSION_EVERY = timedelta(days=1)
 VERSIONS_KEPT = 8
 _SAME_ZONE = 0.5  # The share of their union that two outlines have in common.
 
@@ -30,33 +30,42 @@ def gather(run: "Run", is_last: bool) -> Scene | None:
     return run.analyser.learned() if run.setup == setup_at(run.camera, now) else None
 
 
-def store(camera: Camera, scene: Scene) -> None:
-    _store_zones(camera, scene)
-    learned, now = _own(scene), timezone.now()
+def store(camera: Camera, given: Scene, taught: Scene) -> None:
+    """Keep what a run learned on top of the scene that it was given."""
     current = _current(camera)
-    if not learned or (current and current.learned == learned):
-        return
-    if current and now - current.start < ADAPT_EVERY:
-        camera.learned_scenes.filter(pk=current.pk).update(learned=learned)
-        return
-    LearnedScene.objects.create(camera=camera, start=now, learned=learned)
-    old = camera.learned_scenes.order_by("-start", "-pk").values_list("pk", flat=True)
-    camera.learned_scenes.filter(pk__in=list(old[VERSIONS_KEPT:])).delete()
-    jobs.ask_for(Job.Kind.ADAPT, camera.pk)
+    if current and taught.learned.get("seconds", 0) < current.learned.get("seconds", 0):
+        return  # A rerun from an old checkpoint has seen less of the room.
+    _store_zones(camera, taught)
+    if _merge(camera, given, taught) - {"seconds"}:
+        jobs.ask_for(Job.Kind.ADAPT, camera.pk)
 
 
 def adapt_camera(job: Job) -> None:
     from vision.people import adapt
 
-    camera, now = Camera.objects.filter(pk=job.subject).first(), timezone.now()
-    if not camera:
-        return
-    scene = build_scene(camera, setup_at(camera, now), now)
-    before, after = _own(scene), _own(adapt(scene))
+    now = timezone.now()
+    if camera := Camera.objects.filter(pk=job.subject).first():
+        given = build_scene(camera, setup_at(camera, now), now)
+        adapted = adapt(given)
+        with jobs.fenced(job):
+            _merge(camera, given, adapted)
+
+
+def _merge(camera: Camera, given: Scene, result: Scene) -> set[str]:
+    """Store only the keys that changed, as analysis and adaptation run side by side."""
+    before, after, now = _own(given), _own(result), timezone.now()
     changes = {key: value for key, value in after.items() if before.get(key) != value}
-    with jobs.fenced(job):
-        if changes and (current := _current(camera)):  # Footage may have taught more meanwhile.
-            LearnedScene.objects.create(camera=camera, start=now, learned=current.learned | changes)
+    if not changes:
+        return set()
+    current = _current(camera)
+    learned = (current.learned if current else before) | changes
+    if current and now - current.start < NEW_VERSION_EVERY:
+        camera.learned_scenes.filter(pk=current.pk).update(learned=learned)
+    else:
+        LearnedScene.objects.create(camera=camera, start=now, learned=learned)
+        old = camera.learned_scenes.order_by("-start", "-pk").values_list("pk", flat=True)
+        camera.learned_scenes.filter(pk__in=list(old[VERSIONS_KEPT:])).delete()
+    return set(changes)
 
 
 def _current(camera: Camera) -> LearnedScene | None:

@@ -19,7 +19,7 @@ def move(recording: Recording, to: datetime) -> None:
     camera, start, end = recording.camera, recording.start, recording.end
     starts.place(recording, to, starts.ENTERED)
     assert recording.start and recording.end
-    if not (start and end) or recording.status == Status.REFUSED:
+    if not (start and end) or not (recording.file or recording.status == Status.DONE):
         recording.save(update_fields=["start", "end", "start_source"])
         return
     by = recording.start - start
@@ -34,6 +34,7 @@ def move(recording: Recording, to: datetime) -> None:
 
     others = pieces.stored(camera, start + _SEAM, end - _SEAM).exclude(pk=recording.pk)
     known = list(Coverage.objects.during(start, end).filter(camera=camera))
+    stale_until = rows.drop_straddlers(camera, start, end) if recording.file else end
     if others.exists():  # Which file showed what is not known, so both are read again.
         rows.forget(camera, start, end)
     else:
@@ -50,6 +51,6 @@ def move(recording: Recording, to: datetime) -> None:
         mark_changed(camera.room_id)
 
     backlog.request(camera, start, start)  # The footage before now ends here.
-    backlog.request(camera, start, end)
+    backlog.request(camera, start, stale_until)
     if recording.file:
         backlog.request_recording(recording)

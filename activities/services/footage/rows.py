@@ -7,6 +7,7 @@ checkpoint supersedes are exactly those reported after it.
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from itertools import product
 
 from django.db.models import F
 
@@ -82,6 +83,13 @@ def replace(
     )
 
 
+def postpone(camera: Camera, after: datetime, starts: dict[float, float]) -> None:
+    """Give later starts to spells that are reported after a time."""
+    for (was, start), table in product(starts.items(), SPELL_TABLES):
+        spells = table.objects.filter(camera=camera, reported__gt=after, start=at(was))
+        spells.filter(end__gt=at(start)).update(start=at(start))
+
+
 def cut(camera: Camera, time: datetime) -> None:
     """Split what an earlier run carried across this time, so that either side can be replaced."""
     across = {"camera": camera, "start__lt": time - TICK, "reported__gt": time + TICK}
@@ -111,6 +119,16 @@ def forget(camera: Camera, start: datetime, end: datetime) -> None:
     cut(camera, start)
     cut(camera, end)
     replace(camera, start + TICK, end + TICK, [])
+
+
+def drop_straddlers(camera: Camera, start: datetime, end: datetime) -> datetime:
+    """Remove the detections that lie only partly in a time. Returns when the last was reported."""
+    touching = Detection.objects.during(start + TICK, end).filter(camera=camera)
+    straddlers = touching.exclude(start__gte=start - TICK, end__lte=end)
+    found = list(straddlers.values_list("event", "reported"))
+    straddlers.delete()
+    events.settle(event for event, _ in found)
+    return max([end, *(reported for _, reported in found if reported)])
 
 
 def shift(camera: Camera, start: datetime, end: datetime, by: timedelta) -> None:

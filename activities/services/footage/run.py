@@ -12,8 +12,10 @@ from monitoring.facility.models import Camera, CameraSetup
 from monitoring.facility.scenes import build_scene
 from vision.analyser import Analyser
 from vision.findings import Findings
+from vision.video import Frame
 
 _SCENE_SECONDS = 15  # How soon a change to objects, rules or zones reaches a running analysis.
+_QUIET_FPS = 1.0  # An analyser that looks at more than this is following someone.
 _SHORT_OF_SECONDS = 0.003  # A read includes its end, and a piece does not.
 
 
@@ -24,7 +26,8 @@ class Run:
         self.camera, self.setup, self.cursor = camera, setup, cursor
         self.saved_at = self.learned_at = cursor
         self.base: int | None = None  # The latest checkpoint that it knows of.
-        self.attempt = 0
+        self.attempt = self._frames = 0
+        self.is_busy = True
         self.piece: Piece | None = None  # What it read last.
         self.scene, self._scene_at = build_scene(camera, setup, cursor), time.monotonic()
         self._start(state)
@@ -41,7 +44,9 @@ class Run:
             # A growing file's last frame is read only once the next has been written.
             start = max(min(start, self.analyser.time), start - 2)
         offsets = max(start - origin, 0), end.timestamp() - origin - _SHORT_OF_SECONDS
+        self._frames = 0
         self.analyser.read(piece.recording.path, origin, *offsets)
+        self.is_busy = self._frames > 1 + _QUIET_FPS * (end - piece.start).total_seconds()
         self.cursor, self.piece = end, piece
 
     def ending(self, state: bytes | Checkpoint) -> Findings:
@@ -51,7 +56,11 @@ class Run:
 
     def _start(self, state: bytes | None) -> None:
         self.cutter = ReelCutter(self.camera)
-        self.analyser = Analyser(self.scene, state, self.cutter.see)
+        self.analyser = Analyser(self.scene, state, self._see)
+
+    def _see(self, frame: Frame) -> None:
+        self._frames += 1
+        self.cutter.see(frame)
 
     def _refresh_scene(self) -> None:
         if time.monotonic() - self._scene_at < _SCENE_SECONDS:

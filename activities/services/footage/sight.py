@@ -10,6 +10,7 @@ from vision.findings import Gap
 
 State = Coverage.State
 SEAM = timedelta(seconds=2.5)  # Between two files, or two frames, and so no gap.
+SHORTEST_SIGHT = timedelta(seconds=0.5)  # A gap ends at its last frame, and a chunk after it.
 
 
 def note_chunk(camera: Camera, start: datetime, end: datetime, gaps: Iterable[Gap]) -> None:
@@ -19,8 +20,12 @@ def note_chunk(camera: Camera, start: datetime, end: datetime, gaps: Iterable[Ga
         if gap.reason == State.NO_FOOTAGE:  # Between files, the recorder may have told why.
             paint(camera, max(first, start), min(last, end), None)
         else:
-            still = gap.open and last < end  # It lasts until a frame says otherwise.
+            still = last < end and (gap.open or end - last < SHORTEST_SIGHT)
             paint(camera, first, end if still else last, gap.reason, gap.open)
+
+
+def is_known(camera: Camera, time: datetime) -> bool:
+    return Coverage.objects.during(time, time).filter(camera=camera).exists()
 
 
 def paint(

@@ -3,21 +3,22 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from activities.models import Detection, Event, Job, Recording, Stretch
 from activities.models.recordings import Status
+from activities.retention.holds import kept_spans
 from activities.services import events
 from activities.services.footage import erasing, files, jobs, pieces
 from activities.services.footage.disk import disk
+from monitoring import spans
 from monitoring.accounts import log
 from monitoring.facility.models import Camera, Room
 
 Kind = Job.Kind
 BEHIND = timedelta(minutes=3)
 _OVERDUE = timedelta(seconds=2)
-_AROUND_A_FALL = timedelta(minutes=15)
 
 
 def sweep() -> None:
@@ -62,14 +63,14 @@ def _end_unseen_falls() -> None:
 def _stop_keeping_live_footage() -> None:
     """A full disk would stop fall alerts, so new footage goes once it has shown no fall."""
     now = timezone.now()
-    falls = Event.objects.filter(
-        Q(open=True) | Q(end__gt=OuterRef("start") - _AROUND_A_FALL),
-        kind__in=events.ON_THE_FLOOR,
-        room=OuterRef("camera__room"),
-    )
     for camera in Camera.objects.exclude(source=Camera.Source.UPLOAD).select_related("room"):
         new = pieces.stored(camera, now - timedelta(hours=1), now).filter(end__lt=now - BEHIND)
-        spare = list(new.filter(~Exists(falls), status=Status.DONE, source__in=Recording.PAGING))
+        kept = kept_spans(camera.room_id)
+        spare = [
+            recording
+            for recording in new.filter(status=Status.DONE, source__in=Recording.PAGING)
+            if spans.subtract(pieces.spans_of(recording), kept) == pieces.spans_of(recording)
+        ]
         for recording in spare:
             erasing.discard(recording)
         if spare:

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
@@ -17,10 +17,9 @@ from activities.services.footage.problems import note_problem
 from vision.errors import BadScene, ModelUnavailable
 
 Kind = Job.Kind
-SHIFT_SECONDS = 8  # Celery stops a worker only between tasks, so a task stays short.
+SHIFT_SECONDS = 45  # One task does many turns, because each message costs a wait.
 TURN_SECONDS = 4  # After which an import lets other jobs have the worker.
 MAX_FAILURES = 5
-_GAVE_UP = "Its analysis failed again and again. The worker's log has the cause."
 _BEAT_SECONDS = 2
 _HUNG_SECONDS = 900
 _OUTAGE = timedelta(seconds=15)
@@ -35,11 +34,11 @@ class Worker:
         self._trials: dict[int, trials.TrialRun] = {}
         self._held: tuple[Job, float] | None = None
 
-    def work(self, queue: str) -> None:
+    def work(self, queue: str, must_stop: Callable[[], bool]) -> None:
         """Do one shift, and leave a message for the next if there is more."""
         deadline = time.monotonic() + SHIFT_SECONDS
         with self._beating():
-            while time.monotonic() < deadline:
+            while time.monotonic() < deadline and not must_stop():
                 if self.take_turn(queue):
                     continue
                 now = timezone.now()
@@ -62,7 +61,7 @@ class Worker:
             self._wait_out(job, error)
         except Exception:
             logger.exception("Job %s %s failed.", job.kind, job.subject)
-            jobs.release(job, timezone.now() + timedelta(seconds=job.failures), job.failures)
+            jobs.release(job, timezone.now() + timedelta(seconds=job.failures), failed=True)
         finally:
             self._held = None
         return True
@@ -124,10 +123,11 @@ class Worker:
 
 
 def _give_up(job: Job) -> datetime | None:
+    jobs.forgive(job)
     if job.kind == Kind.TRIAL:
-        trials.fail(job.subject, _GAVE_UP)
+        trials.fail(job.subject, analysis.GAVE_UP)
     elif job.kind in (Kind.LIVE, Kind.VIDEO):
-        analysis.give_up(job, _GAVE_UP)
+        analysis.give_up(job)
         return timezone.now()
     return timezone.now() + _OUTAGE if job.kind == Kind.GATE else None  # A gate never gives up.
 

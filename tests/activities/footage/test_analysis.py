@@ -1,3 +1,4 @@
+import itertools
 from datetime import timedelta
 
 import pytest
@@ -33,7 +34,7 @@ def assert_nothing_is_left_or_doubled():
     assert not Event.objects.filter(open=True).exists()
     spells = list(Presence.objects.exclude(kind="visit").order_by("start"))
     assert spells
-    for earlier, later in zip(spells, spells[1:], strict=False):
+    for earlier, later in itertools.pairwise(spells):
         assert earlier.end <= later.start + timedelta(seconds=0.1)
 
 
@@ -185,19 +186,23 @@ def test_unreadable_state_means_a_cold_start(ward, empty_clip):
 
 @pytest.mark.parametrize("fault", ["vanishes", "crashes the analyser"])
 def test_a_bad_file_fails_and_harms_no_other(ward, short_file, monkeypatch, fault):
-    bad, good = upload(ward.camera, short_file), upload(ward.camera, short_file, after(2))
+    """The crash comes after a chunk with no checkpoint, which is read again each time."""
+    first, bad, good = (upload(ward.camera, short_file, after(start)) for start in (0, 2, 4))
     read = Run.read
     if fault == "vanishes":
         bad.path.unlink()
     else:
         monkeypatch.setattr(
-            Run, "read", lambda run, piece, end: read(run, piece, end) if end > after(3) else 1 / 0
+            Run, "read", lambda run, it, end: 1 / 0 if it.recording == bad else read(run, it, end)
         )
     worker = Worker()
     while Job.objects.update(due=timezone.now()):
         worker.take_turn("video")
 
-    bad.refresh_from_db()
-    good.refresh_from_db()
-    assert (bad.status, good.status) == ("failed", "done")
-    assert bad.error
+    assert dict(Recording.objects.values_list("pk", "status")) == {
+        first.pk: "done",
+        bad.pk: "failed",
+        good.pk: "done",
+    }
+    assert Recording.objects.get(pk=bad.pk).error
+    assert Coverage.objects.get(state="damaged").start == bad.start

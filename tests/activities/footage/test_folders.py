@@ -75,17 +75,20 @@ def test_a_file_is_taken_once_it_is_finished_and_only_once(folder, empty_clip, s
     assert set(Stretch.objects.values_list("lane", flat=True)) == {"video"}
 
 
-def test_a_refused_file_is_taken_when_consent_is_recorded(ward, folder, short_file):
+def test_a_refused_file_is_taken_when_consent_is_recorded(ward, folder, short_file, monkeypatch):
     Consent.objects.update(start=timezone.now())
     shutil.copy(short_file, folder / "20260303_090000.mp4")
-    look(Folders())
+    look(watcher := Folders())
     assert Recording.objects.get().status == "refused"
 
     Consent.objects.update(start=LONG_AGO)
     mark_changed(ward.room.pk)
     sweep()
     drain()
-    look(Folders())
+    monkeypatch.setattr(folders, "_RETRY_SECONDS", 0)
+    watcher.tick()
+    monkeypatch.setattr(folders, "_RETRY_SECONDS", 60)
+    watcher.tick()
     assert Recording.objects.get().status == "waiting"
 
 

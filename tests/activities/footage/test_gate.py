@@ -58,6 +58,16 @@ def test_a_paused_time_is_cut_out_before_the_file_is_stored(ward, empty_clip, st
     assert Recording.objects.get().status == "done"
 
 
+def test_a_file_that_was_cut_is_replaced_when_it_is_sent_again(ward, empty_clip):
+    Consent.objects.update(start=after(5))
+    upload(ward.camera, empty_clip.path, None)
+    assert upload(ward.camera, empty_clip.path).kept
+    Consent.objects.update(start=LONG_AGO)
+    upload(ward.camera, empty_clip.path)
+
+    assert list(Recording.objects.values_list("kept", "error")) == [(None, "")]
+
+
 def test_a_file_with_no_time_meets_the_gate_when_it_gets_one(ward, short_file, stored_files):
     pause(ward, 0, 60)
     set_start(upload(ward.camera, short_file, None), NINE, ward.supervisor)

@@ -77,7 +77,6 @@ def test_a_live_fall_pages_while_an_import_waits_and_outlasts_a_lost_connection(
     fall = wait_for(Event.objects.filter(kind="fall").first)
     assert (fall.pages, fall.open, fall.resident) == (True, True, ward.resident)
     assert abs(fall.start - at(began[fell[0]] + 7)) < timedelta(seconds=2.5)
-    print("stored after", fall.created_at - at(began[fell[0]] + 7))
 
     server.stop()
     wait_for(lambda: camera().problem and Coverage.objects.filter(state="offline").exists())

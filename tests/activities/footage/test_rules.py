@@ -1,5 +1,6 @@
 """The small rules that the pipeline stands on, with no video."""
 
+import itertools
 from dataclasses import replace
 from datetime import timedelta
 
@@ -77,7 +78,7 @@ def test_two_weeks_of_checkpoints_thin_to_a_few_dozen():
 
     times = sorted(minute for minute, _ in kept)
     assert len(times) <= 45
-    assert max(later - earlier for earlier, later in zip(times, times[1:], strict=False)) <= 1440
+    assert max(later - earlier for earlier, later in itertools.pairwise(times)) <= 1440
 
 
 def test_runs_agree_only_when_all_that_is_pending_does():
@@ -89,12 +90,13 @@ def test_runs_agree_only_when_all_that_is_pending_does():
     def seam(**changes):
         return agreement.seam(replace(old, **changes), old, 1000)
 
-    assert seam(falls=[replace(fall, start=501, person=2)]) == Findings()
+    assert seam(falls=[replace(fall, start=501, person=2)]) == agreement.Seam()
     assert seam(falls=[replace(fall, start=100)]) is None
     assert seam(handlings=[lifted]) is None
-    assert seam(objects=[replace(bottle, start=700)]) is None
-    gained = seam(objects=[replace(bottle, start=100)])
-    assert gained.objects == [replace(bottle, start=100, end=500)]
+    assert seam(objects=[replace(bottle, start=900)]) is None
+    assert seam(objects=[replace(bottle, start=600)]).later_starts == {500: 600}
+    earlier = seam(objects=[replace(bottle, start=100)])
+    assert earlier.gained.objects == [replace(bottle, start=100, end=500)]
 
 
 def test_a_job_has_one_holder_and_a_silent_holder_cannot_commit(db):
@@ -158,17 +160,19 @@ def test_on_a_full_disk_new_footage_goes_unless_a_fall_is_near(ward, short_file,
 
 
 def test_what_is_learned_persists_and_a_rejected_zone_stays_rejected(ward, monkeypatch):
-    def learn(*polygons):
+    def learn(*polygons, seconds=60):
         zones = [RestZone(polygon=polygon, confirmed=False) for polygon in polygons]
         drawn = RestZone(name="sofa", polygon=[(0, 0.9), (0.1, 0.9), (0.1, 1)])
         walked = [WalkZone(polygon=CHAIR)]
-        scene = Scene(rest_zones=[drawn, *zones], walk_zones=walked, learned={"floor": [1]})
-        learning.store(ward.camera, scene)
+        learned = {"floor": [1], "seconds": seconds}
+        scene = Scene(rest_zones=[drawn, *zones], walk_zones=walked, learned=learned)
+        learning.store(ward.camera, Scene(), scene)
 
     learn(BED, CHAIR)
     bed, chair, walk = Zone.objects.order_by("pk")
     Zone.objects.filter(pk=chair.pk).update(rejected=True)
     learn([*BED[:3], (0, 0.45)], CHAIR)
+    learn(seconds=10)  # A rerun of older footage.
     assert list(Zone.objects.filter(rejected=False).order_by("pk")) == [bed, walk]
     learn()
     assert list(Zone.objects.order_by("pk")) == [chair, walk]
@@ -178,4 +182,3 @@ def test_what_is_learned_persists_and_a_rejected_zone_stays_rejected(ward, monke
     drain()
     learned = build_scene(ward.camera, None, NINE).learned
     assert (learned["floor"], learned["weights"]) == ([1], [2])
-    assert ward.camera.learned_scenes.count() == 2
