@@ -46,15 +46,15 @@ def _moments(camera: Camera, slices: list[tuple[float, float]]) -> dict[int, tup
     stored = sorted(rows.values_list("minute", flat=True))
     served: dict[int, list[int]] = defaultdict(list)
     for index, (first, last) in enumerate(slices):
-        middle = reels.minute_of((first + last) / 2)
-        place = bisect_left(stored, middle)
+        ideal = reels.minute_of((first + last) / 2)
+        place = bisect_left(stored, ideal)
         near = [
             m
             for m in stored[max(place - 1, 0) : place + 1]
             if first < m * 60 + 60 and m * 60 < last
         ]
         if near:
-            served[min(near, key=lambda minute: abs(minute - middle))].append(index)
+            served[min(near, key=lambda minute: abs(minute - ideal))].append(index)
     moments = {}
     for minute, data in rows.filter(minute__in=served).values_list("minute", "film"):
         film = Film.unpack(bytes(data))

@@ -68,9 +68,9 @@ def resident_timeline(resident: Resident, user: User, start: datetime, end: date
 
 def strip_of(camera: Camera, axis: Axis, span: Span, name: str, of_table: bool) -> Strip:
     x, width = axis.place(*span)
-    query = {
-        "start": span[0].timestamp(),
-        "end": span[1].timestamp(),
+    query: dict[str, str | int] = {
+        "start": str(span[0].timestamp()),
+        "end": str(span[1].timestamp()),
         "width": max(round(STRIP_PX * width / 100), 4),
         "view": "table" if of_table else "room",
     }

@@ -56,7 +56,7 @@ def media(request: Request, pk: int, is_clip: bool) -> HttpResponse:
         Trial.objects.exclude(file=""), owner=request.user, pk=pk, findings__isnull=False
     )
     path, offset = Path(trial.file.path), TrialQuery.read(request)["at"] or 0
-    glimpses = _FINDINGS.validate_python({"glimpses": trial.findings["glimpses"]}).glimpses
+    glimpses = _FINDINGS.validate_python({"glimpses": (trial.findings or {})["glimpses"]}).glimpses
     try:
         if not is_clip:
             return HttpResponse(trials.still(path, glimpses, offset), content_type="image/jpeg")
@@ -96,6 +96,6 @@ def _moments(trial: Trial, findings: Findings) -> list[float]:
         if glimpse.figures
         for second in range(math.ceil(glimpse.time), math.ceil(end))
     ]
-    times = peopled or [trial.seconds * part / 4 for part in range(4)]
+    times = peopled or [int(trial.seconds * part / 4) for part in range(4)]
     count = _STILLS - len(falls)
     return sorted({*falls, *(times[len(times) * part // count] for part in range(count))})

@@ -113,8 +113,8 @@ class _Sheet:
 def _blurred_room(cells: np.ndarray, sheet: _Sheet) -> np.ndarray:
     # Day and night come out alike, so that a dark silhouette reads on both.
     mean, spread = (value.item() for value in cv2.meanStdDev(cells))
-    gain = 44 / max(spread, 14)
-    levelled = cv2.addWeighted(cells, gain, cells, 0, 160 - gain * mean)
+    gain = 50 / max(spread, 14)
+    levelled = cv2.addWeighted(cells, gain, cells, 0, 168 - gain * mean)
     smooth = cv2.GaussianBlur(cv2.resize(levelled, None, fx=2, fy=2), (0, 0), 2 * BLUR_CELLS)
     return sheet.enlarge(cv2.LUT(cv2.cvtColor(smooth, cv2.COLOR_GRAY2BGR), palette.ROOM_TONES))
 

@@ -192,7 +192,7 @@ class Body:
     def cast_shadow(self, canvas: Canvas) -> None:
         """Darken the floor or the bed, under and a little behind the body."""
         ends = np.array([end for limb in self.limbs for end in (limb.start, limb.end)])
-        level = BED_TOP if ends[:, 1].min() > BED_TOP else 0
+        level = BED_TOP if ends[:, 1].min() > BED_TOP / 2 else 0
         above = (ends[:, 1] - level).clip(0)
         ends += np.outer(above, (-0.16, -1, 0.1))
         seen = project(ends)

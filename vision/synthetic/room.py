@@ -54,7 +54,9 @@ def _block(
 def _floor() -> np.ndarray:
     """Boards at 100 pixels a metre, with the furniture's shade on them."""
     random = np.random.default_rng(1)
-    boards = cv2.resize(random.normal(1, 0.02, (260, 14)).astype(np.float32), (800, 400))
+    boards: np.ndarray = cv2.resize(
+        random.normal(1, 0.02, (260, 14)).astype(np.float32), (800, 400)
+    )
     for top in range(0, 400, 16):
         for left in range(-int(random.integers(140)), 800, 140):
             board = boards[top : top + 16, max(left, 0) : left + 140]
@@ -98,7 +100,7 @@ def _shell(canvas: Canvas) -> None:
     _block(canvas, (RIGHT - 0.02, RIGHT), (0, 0.1), (2.0, BACK), trim)
     _block(canvas, (LEFT, RIGHT), (0, 2.45), (BACK, BACK + 0.1), wall)
     _block(canvas, (LEFT, RIGHT), (0, 0.85), (BACK - 0.01, BACK), grain((190, 204, 184), 0.004))
-    for y in ((0, 0.1), (0.85, 0.89)):
+    for y in ((0.0, 0.1), (0.85, 0.89)):
         _block(canvas, (LEFT, RIGHT), y, (BACK - 0.03, BACK), trim)
     for x, y in (
         ((-0.3, 0.4), (1.05, 2.05)),

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from shapely import MultiPoint
 
 from vision.geometry import Outline
 from vision.scene import ActivityRule, EnrolledObject, RestZone, Scene, Slits
@@ -13,9 +12,10 @@ from vision.synthetic import room
 from vision.synthetic.canvas import FOCAL_PX, fractions, project, turned
 from vision.synthetic.script import Script
 from vision.synthetic.table import Placing
-from vision.synthetic.things import METRES, OBJECTS
+from vision.synthetic.things import METRES, OBJECTS, SIDE, sprite
 
 TIMEOUT_SECONDS = 20  # Scripts compress care that takes minutes into seconds.
+_CROP_MARGIN = 1.35
 KITS = {
     "blood_pressure": ["bp_monitor"],
     "glucose": ["glucometer"],
@@ -25,7 +25,11 @@ KITS = {
 
 
 def _outline(corners: np.ndarray) -> Outline:
-    return list(MultiPoint(fractions(corners)).convex_hull.exterior.coords)[:-1]
+    places = fractions(corners)
+    return [
+        places[index]
+        for index in cv2.convexHull(np.array(places, np.float32), returnPoints=False).ravel()
+    ]
 
 
 def _box(x: room.Span, y: room.Span, z: room.Span) -> np.ndarray:
@@ -62,8 +66,11 @@ def _photograph(name: str, spot: int) -> np.ndarray:
     script, placing = Script(light=0.9 + 0.08 * spot), Placing(name, spot, 0)
     script.table.placings.append(placing)
     column, row, distance = project([placing.centre])[0]
-    side = round(1.1 * METRES[name] * FOCAL_PX / distance)
-    return cv2.getRectSubPix(script.picture(0), (side, side), (column, row))
+    zoom = METRES[name] * FOCAL_PX / distance / SIDE
+    left, top, width, height = cv2.boundingRect((sprite(name)[..., 3] == 255).astype(np.uint8))
+    centre = (column + (left + (width - SIDE) / 2) * zoom, row + (top + (height - SIDE) / 2) * zoom)
+    size = (round(width * zoom * _CROP_MARGIN), round(height * zoom * _CROP_MARGIN))
+    return cv2.getRectSubPix(script.picture(0), size, centre)
 
 
 def write_scene(folder: Path) -> Path:

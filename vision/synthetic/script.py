@@ -115,7 +115,7 @@ class Script:
             stream = container.add_stream("libx264", rate=FPS, options=options)
             stream.width, stream.height = WIDTH, HEIGHT
             for _, picture in self.frames(start, end):
-                planes = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
+                planes: np.ndarray = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
             container.mux(stream.encode())
         return path
