@@ -12,7 +12,7 @@ let next;
 async function fetchClip(seconds) {
   try {
     const reply = await fetch(addressAt(player.dataset.clips, seconds));
-    if (reply.status === 404) return { problem: "The footage ends here." };
+    if (reply.status === 404) return { problem: "No footage follows this directly." };
     if (reply.headers.get("Content-Type") !== "video/mp4") return { problem: "It could not be played. Reload the page." };
     return { seconds, blob: await reply.blob(), masked: reply.headers.get("X-Masked") === "yes" };
   } catch {
