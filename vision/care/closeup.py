@@ -32,6 +32,7 @@ PLAINLY_ONE = 0.14
 PLAINLY_A_STRANGER = -0.16
 CLOSE_MISS = -0.08
 SURE = 0.1
+GAP, WAIST = 0.2, 0.55  # How much of a shape a cut may cross; see `split`.
 
 Leanings = Callable[[np.ndarray], dict[str, float]]
 
@@ -62,18 +63,22 @@ class CloseUp:
         """Name a shape, or the several objects that touch in it. See `split` for `evidence`."""
         mask = np.minimum(evidence, 1)
         whole = self.name(mask)
-        if depth and whole.match.margin < PLAINLY_ONE:
-            puzzling = PLAINLY_A_STRANGER < whole.match.margin < SURE / 2
+        margin = whole.match.margin
+        if depth and margin < PLAINLY_ONE:
+            halves, needed = split(evidence, GAP), max(margin + SEARCH_MARGIN, 0)
+            if not halves and margin > PLAINLY_A_STRANGER:
+                # With no gap to vouch for the cut, a piece of a stranger must not pass.
+                halves, needed, depth = split(evidence, WAIST), max(margin, 0.02) + SEARCH_MARGIN, 1
             parts = [
                 seen
-                for part in split(evidence, saddle=0.5 if puzzling else 0.25)
-                if part.sum() >= LEAST_OBJECT_PIXELS
-                for seen in self.name_each(part * evidence, thorough=False, depth=depth - 1)
+                for half in halves
+                if half.sum() >= LEAST_OBJECT_PIXELS
+                for seen in self.name_each(half * evidence, thorough=False, depth=depth - 1)
             ]
             parts = self._rejoined(parts) if len(parts) > 2 else parts
-            best = max(parts, key=lambda part: part.match.margin, default=whole)
+            best = max(parts, key=lambda part: part.match.margin, default=None)
             several = len({p.match.name for p in parts if p.match.margin > SEARCH_MARGIN}) > 1
-            if several or best.match.margin > max(whole.match.margin, 0) + SEARCH_MARGIN:
+            if best and (several or best.match.margin > needed):
                 # A scrap beside a known object is its shadow or its reflection.
                 least = best.mask.sum() / 4
                 return [p for p in parts if p.mask.sum() > least or p.match.margin > SURE / 2]

@@ -30,7 +30,7 @@ INTACT = 0.8  # Likeness to its remembered look at which an object is where it w
 UNTOUCHED = 0.9
 APART_SECONDS = 6  # Stillness that settles a doubt while someone is in view.
 SAME_LEVELS = 10
-PLAIN_LEVELS = 20  # A difference this large counts in full.
+EVIDENCE_LEVELS = (6, 18)  # The faintest part of a shape counts a third as much as the plainest.
 RUINED = 0.5
 LEAST_EDGINESS = 20
 MOST_SHAPES = 6
@@ -153,7 +153,8 @@ class Review:
         faint = difference(before, self.picture, keen=True) & grow(sure, 8) & (1 - others)
         traced = np.zeros_like(sure)
         for piece in blobs(faint | cv2.erode(sure, SQUARE), 4):
-            traced |= piece * (np.count_nonzero(piece & sure) >= 6)
+            if np.count_nonzero(piece & sure) >= 6 and share(piece, self.view.above) > 0.25:
+                traced |= piece
         return [
             without_threads(shape)
             for shape in groups(traced, gap)
@@ -170,7 +171,7 @@ class Review:
                 if item.likeness(self.picture) < UNTOUCHED and item not in verdict.disturbed:
                     verdict.disturbed.append(item)
                 return []
-        evidence = np.clip(self._gap(verdict.before), 1, PLAIN_LEVELS) * shape
+        evidence = np.clip(self._gap(verdict.before), *EVIDENCE_LEVELS) * shape
         sightings = self.close_up(displaced).name_each(evidence, thorough)
         return [seen for seen in sightings if self.view.holds(seen.mask)]
 

@@ -35,6 +35,11 @@ class View:
     def surroundings(self) -> np.ndarray:
         return grow(self.table, 4)
 
+    @cached_property
+    def above(self) -> np.ndarray:
+        """The table and all that is higher in the picture, where what stands on it can show."""
+        return np.maximum.accumulate(grow(self.table)[::-1])[::-1]
+
     def picture(self, frame: Frame, zoom: int = 1) -> np.ndarray:
         size = (self.width * zoom, self.height * zoom)
         picture = frame.crop(self.box, max(size))
