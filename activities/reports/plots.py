@@ -5,6 +5,7 @@ from datetime import timedelta
 from math import ceil
 
 from django.utils import timezone
+from django.utils.html import format_html_join
 from django.utils.text import slugify
 
 from activities.reports.weeks import BANDS, Day
@@ -31,6 +32,15 @@ class Plot:
     dots: list[Mark]
     levels: list[Mark]
     dates: list[Mark]
+
+    @property
+    def rectangles(self) -> str:
+        """Not a template loop: twelve weeks have hundreds."""
+        return format_html_join(
+            "",
+            '<rect class="band-{}" x="{}" y="{}" width="{}" height="{}"><title>{}</title></rect>',
+            ((bar.kind, bar.x, bar.y, self.bar_width, bar.height, bar.title) for bar in self.bars),
+        )
 
 
 class _Axes:

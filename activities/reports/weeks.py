@@ -14,6 +14,7 @@ from activities.reports.beds import time_in_bed
 from monitoring import spans
 from monitoring.accounts.models import User
 from monitoring.facility.models import Resident
+from monitoring.formatting import duration
 
 # The plot's bands, from the bottom up.
 BANDS = {
@@ -36,8 +37,9 @@ class Day:
     falls: list[Event] = field(default_factory=list)
 
     @property
-    def bands(self) -> list[int]:
-        return [self.care[band] for band in BANDS]
+    def figures(self) -> list[str]:
+        counts = [str(self.care[band]) for band in BANDS]
+        return [*counts, duration(self.in_bed), duration(self.unseen), str(len(self.falls))]
 
 
 @dataclass
