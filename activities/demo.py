@@ -79,7 +79,7 @@ def build_demo_home() -> User:
     if user := User.objects.filter(username=USERNAME).first():
         return user
     user = User.objects.create_user(USERNAME, first_name="Demo", last_name="User", role=Role.ADMIN)
-    Home.objects.update(name="Cedar House", is_demo=True)
+    Home.objects.update(name="Cedar House", is_demo=True, reviewed=True)
     unit, since = Unit.objects.create(name="Garden wing"), timezone.now() - timedelta(days=30)
     with tempfile.TemporaryDirectory() as folder:
         write_scene(Path(folder))

@@ -18,7 +18,16 @@ from activities.pictures import reels
 from activities.services.footage.intake import take_file
 from activities.services.footage.worker import drain
 from monitoring.accounts.models import Role, User
-from monitoring.facility.models import ActivityType, Camera, Consent, Resident, Room, Stay, Unit
+from monitoring.facility.models import (
+    ActivityType,
+    Camera,
+    Consent,
+    ObjectPicture,
+    Resident,
+    Room,
+    Stay,
+    Unit,
+)
 from monitoring.facility.scene_files import import_scene
 from vision.pictures.film import Film
 from vision.synthetic import KITS, stories, write_scene
@@ -78,6 +87,7 @@ def _furnish(room_count: int, since: datetime) -> list[Camera]:
             for hour in CARE[kind.name]:
                 window = {"opens": time(hour), "closes": time(hour + 1)}
                 rows.PlanLine.objects.create(activity_type=kind, **window, **plan)
+    ObjectPicture.objects.update(added_at=since)
     return cameras
 
 

@@ -26,9 +26,10 @@ TOPICS = {
     "camera": ("Cameras that cannot see", "warn"),
     "consent": ("No consent", "warn"),
     "could_not_see": ("Care that cameras could not see", "neutral"),
+    "moved": ("Cameras that were moved", "warn"),
     "zone": ("Rest zones to confirm", "info"),
 }
-FOR_SUPERVISORS = ("channel", "zone")
+FOR_SUPERVISORS = ("channel", "moved", "zone")
 UNFOLDED = 4
 MOST_FALLS = 20
 

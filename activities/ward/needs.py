@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Count
+from django.db.models import Count, Max
 from django.urls import reverse
 
+from activities.models import Coverage
 from activities.plans import DueItem, DueState, due_items
 from activities.ward.cards import DAY, Card, clock_since
 from monitoring.facility.models import Room, Zone
 from monitoring.formatting import clock, duration, moment
 
 LONG_WITHOUT_A_VISIT = timedelta(hours=4)  # Unless the plan says otherwise.
+MOVE_SHOWN_FOR = timedelta(days=3)  # Across a weekend.
 MINUTE = timedelta(minutes=1)
 
 
@@ -32,7 +34,8 @@ def room_needs(cards: dict[int, Card], now: datetime) -> dict[int, list[Need]]:
     residents = [stay.resident_id for card in cards.values() for stay in card.stays]
     items = due_items(residents, now - DAY, now)
     needs: dict[int, list[Need]] = defaultdict(list)
-    for found in (_care(cards, items, now), _unvisited(cards, items, now), _set_up(cards)):
+    about_care = _care(cards, items, now), _unvisited(cards, items, now)
+    for found in (*about_care, _set_up(cards), _moved(cards, now)):
         for room, need in found:
             needs[room].append(need)
     return needs
@@ -88,3 +91,16 @@ def _set_up(cards: dict[int, Card]) -> Found:
     counts = learned.values_list("camera__room", "camera", "camera__name").annotate(Count("pk"))
     for room, camera, name, count in counts.order_by("camera"):
         yield room, Need("zone", f"{name} has learned {count}", reverse("camera", args=[camera]))
+
+
+def _moved(cards: dict[int, Card], now: datetime) -> Found:
+    """Analysis goes on after a move, but the bed, table and privacy masks are then out of place."""
+    cameras = {camera.pk: camera for card in cards.values() for camera in card.cameras}
+    moves = Coverage.objects.during(now - MOVE_SHOWN_FOR, now).filter(
+        camera__in=cameras, state=Coverage.State.MOVED
+    )
+    latest = moves.values_list("camera").annotate(Max("start"), Max("camera__setups__start"))
+    for key, moved, drawn in latest:
+        if drawn and drawn < moved:
+            text = f"{cameras[key].name}, {moment(moved)}. Check its zones and privacy masks"
+            yield cameras[key].room_id, Need("moved", text, reverse("camera", args=[key]))

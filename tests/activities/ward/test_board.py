@@ -169,3 +169,12 @@ def test_another_units_supervisor_sees_and_changes_nothing(ward, client_of):
     client.post("/alerts/take/", {"alerts": alert.pk})
     assert Alert.objects.get().state == "sounding"
     assert client.get("/setup/alerts/").status_code == 403
+
+
+def test_a_moved_camera_asks_for_its_drawing_to_be_checked_until_it_is_redrawn(ward, client_of):
+    client = client_of(ward.supervisor)
+    ward.camera.setups.create(start=LONG_AGO)
+    Coverage.objects.create(camera=ward.camera, state="moved", start=ago(20), end=ago(19))
+    assert "Cameras that were moved" in needs(client)
+    ward.camera.setups.create()
+    assert "Cameras that were moved" not in needs(client)
