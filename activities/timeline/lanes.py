@@ -108,7 +108,7 @@ def _timeline(axis: Axis, parts: list[tuple[int, Span]], events: QuerySet[Event]
         timeline.seen += spans.subtract([(start, min(end, now))], lacking)
         for model, kind in ((PostureSpell, "posture"), (Presence, "kind")):
             rows = model.objects.during(start, end).filter(camera__in=cameras)
-            for name, first, last in rows.values_list(kind, "start", "end"):
+            for name, first, last in rows.timings(kind):
                 spells[name].append((max(first, start), min(last, end)))
     timeline.has_people = any(spells[kind] for kind in (*POSTURES, *_PRESENCES))
     care = [e for e in timeline.events if e.kind in (Event.Kind.CARE, Event.Kind.HANDLING)]

@@ -31,12 +31,12 @@ def small_timelines(
         .filter(room__in=room_ids)
         .exclude(state=Event.State.REJECTED)
     )
-    for room, kind, first, last in events.values_list("room", "kind", "start", "end"):
+    for room, kind, first, last in events.timings("room", "kind"):
         spells[room, kind].append((first, last))
     in_bed = Presence.objects.during(start, end).filter(
         camera__room__in=room_ids, kind=Presence.Kind.IN_BED
     )
-    for room, first, last in in_bed.values_list("camera__room", "start", "end"):
+    for room, first, last in in_bed.timings("camera__room"):
         spells[room, Presence.Kind.IN_BED].append((first, last))
     gaps, now = room_gaps(room_ids, start, end), axis.now
     return {
