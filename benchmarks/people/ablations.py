@@ -49,12 +49,13 @@ def without_network() -> Iterator[None]:
         yield
 
 
-def _blobs(_: Any, __: Any, unchanged: np.ndarray, box: Box, *___: Any) -> Look:
+def _blobs(_: Any, __: Any, odds: np.ndarray, box: Box, *___: Any) -> Look:
+    unchanged = odds < 1
     left, top, right, bottom = (max(0, round(edge)) for edge in box)
     window = np.zeros_like(unchanged)
     window[top:bottom, left:right] = True
     parts, stances = len(probe.PARTS), len(probe.STANCES)
-    blank = Body(window, 1, np.zeros(stances), np.zeros((parts, 2)), np.zeros(parts), 1, False)
+    blank = Body(window, 1, 0, np.zeros(stances), np.zeros((parts, 2)), np.zeros(parts), 1, False)
     bodies = [
         replace(blank, mask=blob, stature=STATURES_IN_ROOT_AREA * masks.area(blob) ** 0.5)
         for blob in masks.pieces(~unchanged, smallest=80)

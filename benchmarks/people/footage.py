@@ -1,4 +1,4 @@
-"""A folder of labelled footage: `labels.csv`, and a folder of clips with a scene for each camera."""
+"""A folder of labelled footage: `labels.csv`, and a folder for each camera with its scene."""
 
 import csv
 from collections.abc import Iterator

@@ -11,15 +11,15 @@ from vision.people import masks, probe
 from vision.video.frame import Frame
 
 FAINTEST = 0.35
-UNCHANGED_ODDS = 0.12
 SMALLEST_PATCHES = 1.2
-WHOLE_HEAD = 0.004  # The least area of a head, in square body heights.
+CLEAR_HEAD = 0.22
 
 
 @dataclass(frozen=True)
 class Body:
     mask: np.ndarray
     confidence: float
+    head: float  # How clearly a head is seen.
     stances: np.ndarray  # Log probabilities.
     parts: np.ndarray  # The middle of each of probe.PARTS.
     part_areas: np.ndarray  # In square body heights.
@@ -28,7 +28,7 @@ class Body:
 
     @property
     def has_head(self) -> bool:
-        return bool(self.part_areas[0] > WHOLE_HEAD)
+        return self.head > CLEAR_HEAD
 
 
 @dataclass(frozen=True)
@@ -41,13 +41,13 @@ class Look:
 def look(
     network: Network,
     frame: Frame,
-    unchanged: np.ndarray,
+    odds: np.ndarray,
     box: Box,
     patches: int,
     mirrored: bool = False,
 ) -> Look:
-    """`unchanged` marks what still looks like the empty room, and so is less likely a person."""
-    shape = unchanged.shape
+    """`odds` says for each pixel how the silhouettes change the odds of it being a person."""
+    shape = odds.shape
     window, _, _ = probe.window_around(box, patches)
     size = np.array(shape[::-1])
     extent = np.minimum(np.subtract(window[2:], window[:2]).round(), size)
@@ -64,10 +64,10 @@ def look(
     (left, top), (width, height) = low.astype(int).tolist(), extent.astype(int).tolist()
     inside = np.zeros(shape, bool)
     inside[top : top + height, left : left + width] = True
-    same = unchanged[inside].reshape(height, width).astype(np.float32)
-    same = cv2.resize(same, reading.person.shape[::-1], interpolation=cv2.INTER_AREA)
-    odds = reading.person * UNCHANGED_ODDS**same
-    reading = replace(reading, person=odds / (odds + 1 - reading.person))
+    prior = np.log(odds[inside].reshape(height, width))
+    prior = cv2.resize(prior, reading.person.shape[::-1], interpolation=cv2.INTER_AREA)
+    weighed = reading.person * np.exp(prior)
+    reading = replace(reading, person=weighed / (weighed + (1 - reading.person)))
     empty = inside.copy()
     empty[inside] = cv2.resize(reading.person, (width, height)).ravel() < 0.2
     return Look(bodies_in(reading, inside, probe.shipped()), empty, inside)
@@ -94,6 +94,7 @@ def bodies_in(reading: probe.Reading, window: np.ndarray, heads: probe.Weights) 
         body = Body(
             mask=mask,
             confidence=float(np.quantile(reading.person[cells], 0.7)),
+            head=float(parts[..., 0].max()),
             stances=probe.stances_of(reading, weights, heads),
             parts=np.einsum("rcp,rcx->px", sharp, places) / sharp.sum((0, 1))[:, None],
             part_areas=parts.sum((0, 1)) * step.prod() / stature**2,

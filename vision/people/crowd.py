@@ -28,19 +28,22 @@ class Crowd:
     def resize(self, shape: tuple[int, ...]) -> None:
         for track in self.tracks:
             track.mask = track.body = masks.resized(track.body, shape)
+            track.colours = None
 
-    def match(self, bodies: list[Body], subject: Track | None) -> list[tuple[Body, Track | None]]:
+    def match(
+        self, bodies: list[Body], subject: Track | None, settled: list[Track]
+    ) -> list[tuple[Body, Track | None]]:
         """Pair bodies with the tracks that they most overlap."""
         scored = []
         for number, body in enumerate(bodies):
-            for track in self.visible:
+            for track in [it for it in self.visible if it not in settled]:
                 fit = _overlap(body.mask, track.mask) + 0.5 * _overlap(body.mask, track.body)
                 near = track is subject and masks.gap(body.mask, track.body) < 0.4 * track.stature
                 if fit > 0.08 or (near and body.confidence > 0.6):
                     scored.append((fit + 0.05 * body.confidence, number, track))
         pairs: dict[int, Track] = {}
         for _, number, track in sorted(scored, key=lambda entry: -entry[0]):
-            if number not in pairs and all(track is not other for other in pairs.values()):
+            if number not in pairs and track not in pairs.values():
                 pairs[number] = track
         return [(body, pairs.get(number)) for number, body in enumerate(bodies)]
 
@@ -57,11 +60,8 @@ class Crowd:
         if len(self.tracks) >= MOST_TRACKS:
             return None
         self.counted += 1
-        box = masks.box_of(body.mask)
         evidence = Evidence(self.counted)
-        self.tracks.append(
-            Track(evidence, body.mask, body.mask, body.stature, now, now, box, proven)
-        )
+        self.tracks.append(Track(evidence, body.mask, body.mask, body.stature, now, now, proven))
         return self.tracks[-1]
 
     def lose(
@@ -75,7 +75,7 @@ class Crowd:
         bedding = remains & zones.mask
         if went_down and masks.area(bedding) > 0.006 * track.stature**2:
             track.rest = zones.under(bedding) or track.rest
-            track.body = bedding
+            track.body, track.colours = bedding, None
         elif track.stir > 0.5 or not track.proven:
             track.rest = None
         track.hidden, track.down = now, track.down if track.fall else None

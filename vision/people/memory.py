@@ -101,7 +101,7 @@ def classifier_of(scene: Scene) -> np.ndarray:
 
 
 def adapt(scene: Scene) -> Scene:
-    """Fit the classifier to the camera's samples: always from the shipped one, so it cannot drift."""
+    """Fit the classifier to the camera's samples: always from the shipped one, lest it drift."""
     samples = np.array(Learned.of(scene).samples)
     if len(samples) < FEWEST_SAMPLES:
         return scene

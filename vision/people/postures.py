@@ -12,8 +12,11 @@ from vision.people.zones import Zones
 
 SHARPNESS = 2.5  # From the SVM's margins to log probabilities.
 # Added to the margins of walk, sit, bend, slump and lie.
-ON_A_SEAT = np.array([0, 0.35, -0.1, 0, 0])
+ON_A_SEAT = np.array([0, 0.2, 0, 0, 0])
 ON_THE_FLOOR = np.array([0, -0.3, 0, 0, 0])
+ON_THE_MOVE = np.array([0.3, -0.5, 0, -0.3, 0])
+STILL_DOWN = np.array([-0.2, -0.6, -0.1, 0, 0])
+RISE = 0.12  # In body heights.
 
 
 def classify(track: Track, body: Body, classifier: np.ndarray, zones: Zones) -> np.ndarray:
@@ -28,6 +31,7 @@ def classify(track: Track, body: Body, classifier: np.ndarray, zones: Zones) -> 
         scores += ON_A_SEAT
     elif zones.reference_head(hips) is not None:
         scores += ON_THE_FLOOR
+    scores += _from_movement(track, body, seated=seated_in is not None)
     odds = np.exp(SHARPNESS * scores)
     lying_in = zones.under(masks.underside(body.mask))
     if seated_in and lying_in:  # Legs stretched out on a bed are not legs on the floor.
@@ -37,6 +41,16 @@ def classify(track: Track, body: Body, classifier: np.ndarray, zones: Zones) -> 
     track.hips = (float(hips[0]), float(hips[1]))
     track.rest = {"sit": seated_in, "slump": seated_in, "lie": lying_in}.get(track.stance)
     return sample
+
+
+def _from_movement(track: Track, body: Body, seated: bool) -> np.ndarray | float:
+    """Nobody gets from the floor to a seat without rising, and few cross a room seated."""
+    sideways = abs(masks.middle(body.mask)[0] - masks.middle(track.body)[0]) / track.stature
+    rise = (masks.box_of(track.body)[1] - masks.box_of(body.mask)[1]) / track.stature
+    if track.down is not None and rise < RISE and not seated:
+        return STILL_DOWN * track.low
+    arriving = track.proven and not track.belief.any()
+    return ON_THE_MOVE if arriving or (sideways > 0.1 and abs(rise) < RISE) else 0
 
 
 def _hips(body: Body) -> np.ndarray:

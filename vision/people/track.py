@@ -22,7 +22,7 @@ POSTURE_OF: dict[str, Posture] = {
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class Track:
     evidence: Evidence
     mask: np.ndarray  # The latest silhouette.
@@ -30,8 +30,8 @@ class Track:
     stature: float
     looked: float
     stirred: float  # When they last moved.
-    roamed: Box  # Around everywhere that they have been.
     proven: bool  # They have moved, which a coat or a cushion never does.
+    colours: np.ndarray | None = None  # Of the body's pixels, in someone seated or down.
     looked_box: Box = (0, 0, 1, 1)
     stir: float = 0  # Movement since the last look, in body areas.
     belief: np.ndarray = field(default_factory=lambda: np.zeros(len(STANCES)))
@@ -46,6 +46,7 @@ class Track:
     rest: Rest | None = None
     taught: bool = False  # This sitting has been learned.
     crowded: float | None = None  # When someone else last touched the silhouette.
+    screened: bool = False  # At rest, with another touching the silhouette.
     hidden: float | None = None  # Since when they have been out of sight.
     down: float | None = None  # Since when they have been on the floor.
     up: float | None = None
@@ -99,41 +100,3 @@ class Track:
 
     def assume(self, stance: str) -> None:
         self.belief, self.weight = np.equal(STANCES, stance).astype(float), 0
-
-
-def share_out(
-    tracks: list[Track], foreground: np.ndarray, moving: np.ndarray, now: float
-) -> list[np.ndarray]:
-    """Give each track its part of the foreground. Returns the pieces that are nobody's."""
-    pieces = masks.pieces(foreground, smallest=8)
-    if not tracks:
-        return pieces
-    # Someone seated or lying stays put when a walker passes in front.
-    anchors = [
-        track.mask if track.stance == "walk" and track.mask.any() else track.body
-        for track in tracks
-    ]
-    distances = np.stack([masks.distance_from(anchor) for anchor in anchors])
-    owners = np.zeros(foreground.shape, np.uint8)
-    strangers = []
-    for piece in pieces:
-        near = distances[:, piece].astype(np.float32)
-        claims = [near[n].min() <= 0.15 * track.stature for n, track in enumerate(tracks)]
-        if not any(claims):
-            strangers.append(piece)
-            continue
-        for n, track in enumerate(tracks):
-            if not claims[n]:
-                near[n] = np.inf
-            elif track.stance != "walk":
-                near[n] = near[n] * 3 - 0.5
-            if claims[n] and sum(claims) > 1:
-                track.crowded = now
-        owners[piece] = near.argmin(axis=0) + 1
-    for number, track in enumerate(tracks, 1):
-        before, track.mask = track.mask, owners == number
-        stir = masks.area(moving & (before | track.mask)) / max(masks.area(track.body), 1)
-        track.stir += stir
-        if stir > 0.04:
-            track.stirred = now
-    return strangers

@@ -11,7 +11,8 @@ from vision.people import masks, postures, probe, questions
 from vision.people.bodies import Body, Look, look
 from vision.people.crowd import Crowd
 from vision.people.memory import Memory
-from vision.people.track import Track, share_out
+from vision.people.silhouettes import is_undisturbed, share_out
+from vision.people.track import Track
 from vision.people.view import View
 from vision.people.zones import Zones
 from vision.video.frame import Frame
@@ -19,9 +20,12 @@ from vision.video.frame import Frame
 SURVEY_PATCHES = 260
 SMALLEST_STRANGER = 45  # Pixels.
 # The confidence needed of someone who is followed already, who moves, and who has never moved.
-FOLLOWED, MOVING, MOTIONLESS = 0.45, 0.65, 0.85
-HEADLESS = 0.9
+FOLLOWED, MOVING, MOTIONLESS = 0.45, 0.67, 0.85
+HEADLESS = 0.3  # Without a head in view, only this share of the usual doubt is allowed.
+SCRAP = 0.035  # Less of a body than this, in square body heights, tells nothing without a head.
 MOST_MISSES = 3
+# The odds of being the person asked about: where the room shows, and where another is.
+UNCHANGED_ODDS, ANOTHERS_ODDS = 0.12, 0.005
 
 
 @dataclass
@@ -40,36 +44,35 @@ class Tracker:
     moving: np.ndarray
     unchanged: np.ndarray
 
-    def survey(self) -> None:
-        """Look at the whole room, whose background was just taken with whoever is in it."""
+    def survey(self, afresh: bool) -> None:
+        """Look at the whole room. `afresh`: its background was just taken, people and all."""
         height, width = self.foreground.shape
-        for track in self.crowd.visible:
-            self.view.background.forget(masks.grown(track.mask | track.body, 2))
-            track.weight /= 2
-        for body, track in self.crowd.match(
-            self._look((0, 0, width, height), SURVEY_PATCHES).bodies, None
-        ):
-            if body.confidence > FOLLOWED and not track:
+        bodies = self._look((0, 0, width, height), SURVEY_PATCHES, []).bodies
+        for body, track in self.crowd.match(bodies, None, []):
+            if body.confidence > MOVING and not track:
                 self._ask(masks.box_of(body.mask), probe.STARE)
-        for track in self.crowd.visible:
-            self.view.background.forget(masks.grown(track.body, 2))
-            track.mask = track.mask | masks.grown(track.body, 2)
+        for track in self.crowd.visible if afresh else []:
+            track.mask = masks.grown(
+                track.body if track.colours is not None else track.mask | track.body, 2
+            )
             track.looked_box = masks.box_of(track.mask)
+            self.view.background.forget(track.mask)
+            self._memorise(track)
 
     def follow(self) -> list[np.ndarray]:
         """Returns the pieces of foreground that are nobody's."""
         now, unseen = self.frame.time, self.view.background.unseen
-        strangers = share_out(self.crowd.visible, self.foreground, self.moving, now)
+        strangers = share_out(self.crowd.visible, self.view, self.foreground, self.moving, now)
         for track in self.crowd.visible:
-            if track.hidden is not None:
-                continue
+            if track.screened:
+                track.stir = 0 if is_undisturbed(track, self.view) else 1
+            if track.screened and (track.stir or not questions.in_doubt(track)):
+                continue  # A look would see the other person.
             if patches := questions.patches_due(track, now, bool((track.mask & unseen).any())):
-                known = (
-                    track.mask
-                    if masks.area(track.mask) > masks.area(track.body) / 2
-                    else track.mask | track.body
+                whole = masks.area(track.mask) > masks.area(track.body) / 2
+                self._ask(
+                    masks.box_of(track.mask if whole else track.mask | track.body), patches, track
                 )
-                self._ask(masks.box_of(known), patches, track)
         return strangers
 
     def challenge(self, strangers: list[np.ndarray]) -> bool:
@@ -85,45 +88,54 @@ class Tracker:
                 self._ask(masks.box_of(stranger), probe.GLANCE)
         return bool(strangers)
 
-    def _look(self, box: Box, patches: int, mirrored: bool = False) -> Look:
-        return look(self.network, self.frame, self.unchanged, box, patches, mirrored)
+    def _look(self, box: Box, patches: int, others: list[Track], mirrored: bool = False) -> Look:
+        odds = np.where(self.unchanged, np.float32(UNCHANGED_ODDS), np.float32(1))
+        for other in others:
+            odds[other.mask] = ANOTHERS_ODDS
+        return look(self.network, self.frame, odds, box, patches, mirrored)
 
     def _ask(self, box: Box, patches: int, subject: Track | None = None) -> None:
         now, turn = self.frame.time, (subject.agreeing + subject.misses if subject else 0)
+        others = [track for track in self.crowd.visible if track is not subject]
+        if not (subject and subject.screened):
+            others = [
+                track for track in others if track.screened or is_undisturbed(track, self.view)
+            ]
         # A second opinion on a still person is worth something only if the picture differs.
         least = 0.45 * subject.stature if subject else 0.15 * max(self.foreground.shape)
-        seen = self._look(_padded(box, least, turn % 3), patches, mirrored=turn % 2 == 1)
-        pairs = self.crowd.match(seen.bodies, subject)
-        if cut := [
-            body.mask
-            for body, track in pairs
-            if body.cut and track is subject and body.confidence > FOLLOWED
-        ]:
-            seen = self._look(_padded(_around(box, masks.box_of(cut[0])), least, 3), patches)
-            pairs = self.crowd.match(seen.bodies, subject)
+        seen = self._look(_padded(box, least, turn % 3), patches, others, turn % 2 == 1)
+        pairs = self.crowd.match(seen.bodies, subject, others)
+        cut = [
+            it for it, track in pairs if it.cut and track is subject and it.confidence > FOLLOWED
+        ]
+        if cut:
+            wider = _padded(_around(box, masks.box_of(cut[0].mask)), least, 3)
+            seen = self._look(wider, patches, others)
+            pairs = self.crowd.match(seen.bodies, subject, others)
         met = []
         for body, track in pairs:
             if track is None:
                 track = self._newcomer(body)
-            elif body.confidence < FOLLOWED or (
+            elif not _is_credible(body, track) or (
                 track is not subject and (body.cut or track.looked == now)
             ):
                 continue
             if track:
                 self._meet(track, body)
                 met.append(track)
-        missed = subject is not None and all(subject is not track for track in met)
-        if subject and missed:
+        if subject and subject not in met:
             self._miss(subject, seen)
         self._clear(seen, met)
+
+    def _memorise(self, track: Track) -> None:
+        staying = track.rest or track.stance not in ("walk", "bend")
+        track.colours = self.view.picture[track.body] if staying else None
 
     def _newcomer(self, body: Body) -> Track | None:
         changed = masks.share(body.mask, self.foreground & ~self.view.background.unseen) > 0.3
         known = self.crowd.hidden_near(body)
         needed = MOVING if changed or known else MOTIONLESS
-        if body.confidence < needed or not (
-            body.has_head or (changed and body.confidence > HEADLESS)
-        ):
+        if 1 - body.confidence > (1 - needed) * (1 if body.has_head else HEADLESS):
             return None
         if known:
             known.hidden, known.stir = None, 1
@@ -134,12 +146,12 @@ class Tracker:
         return self.crowd.admit(body, self.frame.time, proven=changed)
 
     def _meet(self, track: Track, body: Body) -> None:
-        track.proven |= track.stir > 0.3
+        track.proven |= track.stir > 0.3 and not track.is_crowded(self.frame.time, 3)
+        self.memory.sample(postures.classify(track, body, self.classifier, self.zones))
         track.body, track.confidence, track.misses = body.mask, body.confidence, 0
         track.stature += 0.5 * (body.stature - track.stature)
-        self.memory.sample(postures.classify(track, body, self.classifier, self.zones))
         box = masks.box_of(body.mask)
-        track.roamed = _around(track.roamed, box)
+        self._memorise(track)
         track.whole = body.has_head and body.part_areas[3] > 0.008
         if track.stance == "walk":
             track.upright_top = box[1]
@@ -167,14 +179,14 @@ class Tracker:
             )
         if lost:
             track.crowded = now if covered else track.crowded
-            self.crowd.lose(track, now, self.zones, remains & ~covered, self.found)
+            self.crowd.lose(track, now, self.zones, remains & (not covered), self.found)
         elif track.fall:
             track.stir = min(track.stir, 0.1) if not emptied else track.stir
 
     def _clear(self, seen: Look, met: list[Track]) -> None:
         """What the network saw to be nobody is room, however new it is."""
         background, tracks = self.view.background, self.crowd.visible
-        people = [track.body if any(track is it for it in met) else track.mask for track in tracks]
+        people = [track.body if track in met or track.screened else track.mask for track in tracks]
         kept = masks.grown(np.any([np.zeros_like(seen.empty), *people], axis=0), 2)
         room = seen.window & ~kept & (seen.empty | background.unseen)
         flicker = self.moving & self.foreground & room & ~self.zones.mask & ~background.unseen
@@ -185,11 +197,17 @@ class Tracker:
             others = [it.body for it in met if it is not track]
             near = masks.grown(track.body, 2) & ~np.any([room, *others], axis=0)
             track.mask = self.foreground & near
-            if masks.share(track.body, self.foreground) < 0.3 and track.confidence > MOVING:
+            least = 0.5 if track.rest or track.fall else 0.3
+            if masks.share(track.body, self.foreground) < least and track.confidence > MOVING:
                 # They had been learned as room.
                 background.forget(track.body)
                 track.mask |= track.body
             track.looked_box = masks.box_of(track.mask)
+
+
+def _is_credible(body: Body, track: Track) -> bool:
+    substantial = body.has_head or masks.area(body.mask) > SCRAP * track.stature**2
+    return substantial and body.confidence >= FOLLOWED
 
 
 def _around(one: Box, other: Box) -> Box:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from vision.findings import Figure, Findings, Glimpse
+from vision.findings import Findings, Glimpse
 from vision.network import Network
 from vision.people import alarms, masks, questions
 from vision.people.crowd import Crowd
-from vision.people.features import key_points
+from vision.people.glimpses import next_glimpse
 from vision.people.memory import Memory, classifier_of
 from vision.people.presence import Presences
+from vision.people.teaching import teach_floor, teach_seat
 from vision.people.track import Track
 from vision.people.tracker import Tracker
 from vision.people.view import QUIET_LEARN_SECONDS, View
@@ -21,7 +22,8 @@ from vision.scene import Scene
 from vision.video.frame import Frame
 
 FEWEST_MOVING = 12  # Pixels.
-STRANGER_SECONDS, GLIMPSE_SECONDS, REFINE_SECONDS = 0.35, 0.5, 2
+STRANGER_SECONDS, REFINE_SECONDS = 0.35, 2
+CALM_SECONDS, RECOUNT_SECONDS = 10, 120
 LONGEST_STEP_SECONDS = 30  # Longer gaps between frames do not count as footage seen.
 
 
@@ -34,6 +36,8 @@ class PeopleState:
     time: float | None = None
     size: tuple[int, int] = (1, 1)  # Of the frames' small picture.
     asked: float | None = None  # When a stranger was last looked at, while there is one.
+    surveyed: float = 0
+    changed: float = 0  # When the picture last did.
     refined: float = 0
     trodden: bool = False  # Floor blocks have changed since the last refinement.
     glimpse: Glimpse | None = None
@@ -92,6 +96,7 @@ class PeopleWatcher:
         for track in state.crowd.tracks:
             if track.fall:
                 track.hidden, track.body = state.time, np.ones_like(track.body)
+                track.colours = None
             else:
                 state.crowd.dismiss(track, state.time or 0, self._found)
         state.memory, state.view = Memory(clock=state.memory.clock), None
@@ -137,7 +142,8 @@ class PeopleWatcher:
             view.screens = before.screens
         self.state.view, self._zones = view, self._zones_for(view)
         nothing = np.zeros(picture.shape[:2], bool)
-        self._tracker(frame, view, nothing.copy(), nothing, nothing).survey()
+        self._tracker(frame, view, nothing.copy(), nothing, nothing).survey(afresh=True)
+        self.state.surveyed = frame.time
 
     def _follow(self, frame: Frame, picture: np.ndarray) -> bool:
         """Returns False if the background is of no use for this picture."""
@@ -149,7 +155,13 @@ class PeopleWatcher:
         moving = view.moving(levelled)
         view.screens.fade(now, moving)
         quiet = masks.area(moving & ~view.screens.mask) < FEWEST_MOVING
-        if quiet and not self.restless and now - view.learned < QUIET_LEARN_SECONDS:
+        state.changed = state.changed if quiet else now
+        # Once the room has come to rest, make sure that nobody was lost track of.
+        recount = (
+            state.surveyed < state.changed < now - CALM_SECONDS
+            and now - state.surveyed > RECOUNT_SECONDS
+        )
+        if quiet and not (recount or self.restless or now - view.learned > QUIET_LEARN_SECONDS):
             return True
         if (foreground := view.foreground(levelled, moving)) is None:
             return False
@@ -157,6 +169,11 @@ class PeopleWatcher:
         strangers = tracker.follow()
         if state.asked is None or now - state.asked >= STRANGER_SECONDS:
             state.asked = now if tracker.challenge(strangers) else None
+        if recount:
+            self._tracker(frame, view, foreground, moving, np.zeros_like(moving)).survey(
+                afresh=False
+            )
+            state.surveyed = now
         view.learn(now, self._people() if state.crowd.visible else np.zeros_like(moving))
         return True
 
@@ -167,59 +184,16 @@ class PeopleWatcher:
             if track.hidden is None or track.rest:
                 certainty = float(track.belief.max())
                 found.postures += track.evidence.add(now, track.posture, certainty)
-                self._learn_from(track, now)
+                state.trodden |= teach_floor(track, now, self._zones)
+                teach_seat(track, self._zones)
             alarms.judge(track, now, state.crowd.tracks, found)
         found.presences += state.presences.update(now, state.crowd.tracks, self._scene.residents)
         if state.trodden and state.memory.clock - state.refined >= REFINE_SECONDS:
             self._zones.refine()
             state.trodden, state.refined = False, state.memory.clock
-        self._glimpse(now)
-
-    def _learn_from(self, track: Track, now: float) -> None:
-        if track.stance == "walk" and track.whole and track.stirred == now and not track.reshaped:
-            if track.mask.any() and not masks.at_edge(track.mask) and not track.is_crowded(now):
-                points = key_points(track.mask)
-                self._zones.walk(points.feet, points.head)
-                self.state.trodden = True
-        seated = track.stance == track.evidence.posture == "sit" and track.hidden is None
-        if (
-            seated
-            and not track.taught
-            and not track.fall
-            and track.low < 0.15
-            and track.agreeing > 1
-        ):
-            self._zones.sit(np.array(track.hips), track.stature)
-            track.taught = True
-        track.taught &= seated
-
-    def _glimpse(self, now: float) -> None:
-        last = self.state.glimpse
-        if last and now - last.time < GLIMPSE_SECONDS:
-            return
-        shown = [it for it in self.state.crowd.tracks if it.hidden is None or it.rest]
-        known = [
-            (it.person, it.evidence.posture or it.posture, it.fall is not None) for it in shown
-        ]
-        if (
-            last
-            and known == [(it.person, it.posture, it.fallen) for it in last.figures]
-            and all(it.stirred <= last.time for it in shown)
-        ):
-            return
-        figures = [
-            Figure(
-                person=person,
-                posture=posture,
-                fallen=fallen,
-                outline=masks.outline(
-                    it.mask if it.hidden is None and it.stir > 0.1 and it.mask.any() else it.body
-                ),
-            )
-            for it, (person, posture, fallen) in zip(shown, known, strict=True)
-        ]
-        self.state.glimpse = Glimpse(time=now, figures=figures)
-        self._found.glimpses.append(self.state.glimpse)
+        if glimpse := next_glimpse(state.glimpse, state.crowd.tracks, now):
+            state.glimpse = glimpse
+            found.glimpses.append(glimpse)
 
     def _end_spells(self) -> None:
         for track in self.state.crowd.tracks:
