@@ -46,7 +46,7 @@ def impression(picture: np.ndarray) -> np.ndarray:
         return picture
     # Smoothed on the way down, or fine patterns would come through as coarse ones.
     finer = cv2.resize(picture, (size[0] * 5, size[1] * 5), interpolation=cv2.INTER_AREA)
-    return cv2.resize(cv2.blur(finer, (5, 5)), size, interpolation=cv2.INTER_AREA)
+    return cv2.resize(cv2.GaussianBlur(finer, (9, 9), 2.2), size, interpolation=cv2.INTER_AREA)
 
 
 def fit(picture: np.ndarray, long_side: int) -> tuple[int, int]:

@@ -92,8 +92,8 @@ def _shell(canvas: Canvas) -> None:
     for z0 in DOOR_Z:
         _block(canvas, (LEFT - 0.12, LEFT + 0.03), (0, 2.1), (z0 - 0.04, z0 + 0.04), trim)
     door = grain(_OAK, 0.03, (3, 40))
-    for top, bottom in ((10, 58), (68, 118)):
-        cv2.rectangle(door, (20, top), (108, bottom), (92, 130, 168), 2)
+    for rows in ((10, 58), (68, 118)):
+        cv2.rectangle(door, (20, rows[0]), (108, rows[1]), (92, 130, 168), 2)
     _block(canvas, (LEFT - 0.95, LEFT - 0.1), (0, 2.05), (DOOR_Z[1], DOOR_Z[1] + 0.04), door)
     _block(canvas, (-5, LEFT - 0.1), (0, 2.45), (4.45, 4.5), wall)
     _block(canvas, (RIGHT, RIGHT + 0.1), (0, 2.45), (2.0, BACK), wall, glow=1.25)

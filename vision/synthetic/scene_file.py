@@ -27,7 +27,7 @@ KITS = {
 def _outline(corners: np.ndarray) -> Outline:
     places = fractions(corners)
     return [
-        places[index]
+        places[int(index)]
         for index in cv2.convexHull(np.array(places, np.float32), returnPoints=False).ravel()
     ]
 
