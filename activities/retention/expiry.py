@@ -1,5 +1,6 @@
 """Deletes footage, and later pictures, once their time from import is up. Records stay."""
 
+import logging
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -11,15 +12,18 @@ from activities.models import Recording, Trial
 from activities.models.recordings import PENDING
 from activities.pictures import reels
 from activities.retention.holds import kept_spans
-from activities.services.footage import erasing, pieces
+from activities.services.footage import erasing, files, pieces
 from monitoring import spans
 from monitoring.accounts import log
 from monitoring.facility.models import Camera, Home
 from monitoring.formatting import moment
 from monitoring.spans import Span
+from vision.errors import UnreadableVideo
 
 # Cutting a file drops whole keyframe groups, which must not reach into a kept time.
 KEYFRAME_MARGIN = timedelta(minutes=5)
+
+logger = logging.getLogger(__name__)
 
 
 def expire(now: datetime) -> None:
@@ -46,18 +50,40 @@ def delete_trial(trial: Trial, by_owner: bool = False) -> None:
 
 
 def _expire_files(camera: Camera, due: QuerySet[Recording], kept: list[Span]) -> None:
-    kept = [(start - KEYFRAME_MARGIN, end + KEYFRAME_MARGIN) for start, end in kept]
     count, gone = 0, []
     for recording in due:
-        stored = pieces.spans_of(recording)
-        unwanted = spans.subtract(stored, kept)
-        if unwanted == spans.merge(stored):
-            erasing.discard(recording)
-        elif not (unwanted and erasing.cut_out(recording, unwanted)):
+        try:
+            lost = _expire_file(recording, kept)
+        except (OSError, UnreadableVideo) as error:  # Above all a full disk, which the rest frees.
+            logger.warning("Recording %s is kept whole for now: %s", recording.pk, error)
             continue
-        count, gone = count + 1, gone + unwanted
+        count += bool(lost or not recording.file)
+        gone += lost
     if count:
         _note(f"footage in {count} file{'s' * (count > 1)}", camera, spans.merge(gone))
+
+
+def _expire_file(recording: Recording, kept: list[Span]) -> list[Span]:
+    """Returns the times that went."""
+    stored = pieces.spans_of(recording)
+    wide = [(start - KEYFRAME_MARGIN, end + KEYFRAME_MARGIN) for start, end in kept]
+    unwanted = spans.subtract(stored, wide)
+    if unwanted == spans.merge(stored):
+        erasing.discard(recording)
+    elif unwanted:
+        if spans.subtract(stored, kept) != spans.merge(stored):
+            _check_it_can_be_cut(recording, unwanted)
+        erasing.cut_out(recording, unwanted)
+        for start, end in unwanted:
+            erasing.remove_checkpoints(recording.camera_id, start, end, timedelta(0))
+    return unwanted
+
+
+def _check_it_can_be_cut(recording: Recording, unwanted: list[Span]) -> None:
+    """`cut_out` deletes a file that it cannot cut, which suits a privacy pause but not a hold."""
+    with files.draft() as draft:
+        if not erasing.copy_allowed(recording, recording.path, draft, unwanted):
+            raise UnreadableVideo("It has too few keyframes to cut.")
 
 
 def _expire_pictures(camera: Camera, due: QuerySet[Recording], kept: list[Span]) -> None:
@@ -70,10 +96,14 @@ def _expire_pictures(camera: Camera, due: QuerySet[Recording], kept: list[Span])
         later = camera.recordings.filter(end__gt=start, start__lt=end, pictures_erased=False)
         later = later.exclude(pk__in=due).values_list("start", "end")
         gone += spans.subtract([(start, end)], [*kept, *later])
-    for span in gone:
-        reels.erase(camera, *span)
+    fewer = False
+    for start, end in gone:
+        minutes = reels.during(start.timestamp(), end.timestamp()).filter(camera=camera)
+        before = minutes.count()
+        reels.erase(camera, start, end)
+        fewer |= minutes.count() < before
     waiting = [pk for pk, span in whole.items() if spans.clip(kept, *span)]
-    if due.exclude(pk__in=waiting).update(pictures_erased=True) and gone:
+    if (due.exclude(pk__in=waiting).update(pictures_erased=True) and gone) or fewer:
         _note("pictures", camera, gone)
 
 

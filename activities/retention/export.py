@@ -37,7 +37,7 @@ def export_hold(held: Hold, user: User, with_clips: bool) -> Iterator[bytes]:
     zone = timezone.get_current_timezone()
     tables = {
         "events.csv": event_rows(events.order_by("start")),
-        "corrections.csv": _corrections(events, zone),
+        "corrections.csv": _corrections(held, events, zone),
         "care-plan.csv": _plan(held, user, zone),
         "gaps.csv": _gaps(held, zone),
     }
@@ -70,13 +70,24 @@ def _clips(held: Hold, events: QuerySet[Event]) -> list[Clip]:
     return clips
 
 
-def _corrections(events: QuerySet[Event], zone: tzinfo) -> Iterator[Iterable[object]]:
+def _corrections(held: Hold, events: QuerySet[Event], zone: tzinfo) -> Iterator[Iterable[object]]:
     yield "When", "Who", "Action", "Event", "Event began", "Before", "After", "Reason"
     made = Correction.objects.filter(event__in=events).order_by("at")
     for one in made.select_related("author", "event__activity_type"):
         event = one.event.title, _local(one.event.start, zone)
-        said = str(one.before), str(one.after), one.reason
+        said = _facts(held, one.before), _facts(held, one.after), one.reason
         yield _local(one.at, zone), str(one.author), one.get_action_display(), *event, *said
+
+
+def _facts(held: Hold, facts: dict[str, object]) -> str:
+    """In words, and without a room-mate's name."""
+    if facts.get("resident_id", held.resident_id) != held.resident_id:
+        facts = facts | {"resident": "another resident"}
+    return "; ".join(
+        f"{name.replace('_', ' ')}: {value}"
+        for name, value in facts.items()
+        if not name.endswith("_id")
+    )
 
 
 def _plan(held: Hold, user: User, zone: tzinfo) -> Iterator[Iterable[object]]:

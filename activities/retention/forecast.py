@@ -1,7 +1,7 @@
 """Whether the disk will hold the footage that the home means to keep."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Sum
 from django.utils import timezone
@@ -50,12 +50,16 @@ class Forecast:
 def forecast(footage_days: int) -> Forecast:
     """From what live cameras and watched folders brought in the last day."""
     now = timezone.now()
-    recent = Recording.objects.filter(imported_at__gt=now - DAY, source__in=Recording.PAGING)
-    brought = dict(recent.exclude(file="").values_list("camera").annotate(Sum("size")))
+    brought, stored = _bytes_since(now - DAY), _bytes_since(now - footage_days * DAY)
     uses = []
     for camera in Camera.objects.filter(pk__in=brought, active=True).select_related("room"):
         age = max(now - camera.created_at, SHORTEST_SAMPLE) / DAY
         daily = round(brought[camera.pk] / min(age, 1))
-        growth = round(daily * max(footage_days - age, 0))
+        growth = max(daily * footage_days - stored.get(camera.pk, 0), 0)
         uses.append(CameraUse(camera, daily, daily * footage_days, growth))
     return Forecast(disk(), uses)
+
+
+def _bytes_since(when: datetime) -> dict[int, int]:
+    came = Recording.objects.filter(imported_at__gt=when, source__in=Recording.PAGING)
+    return dict(came.exclude(file="").values_list("camera").annotate(Sum("size")))

@@ -26,7 +26,12 @@ def kept_falls(events: QuerySet[Event]) -> QuerySet[Event]:
 
 def kept_spans(room_id: int) -> list[Span]:
     falls = kept_falls(Event.objects.filter(room=room_id)).values_list("start", "end")
-    held = Hold.objects.filter(room=room_id, released_at=None).values_list("start", "end")
+    holds = Hold.objects.filter(released_at=None)
+    held = list(holds.filter(room=room_id).values_list("start", "end"))
+    # She may have moved here since a hold that runs ahead was placed.
+    stay = "resident__stays__start", "resident__stays__end"
+    followed = holds.filter(resident__stays__room=room_id).values_list("start", "end", *stay)
+    held += [(max(start, came), min(end, left or end)) for start, end, came, left in followed]
     return spans.merge([*held, *((a - AROUND_A_FALL, b + AROUND_A_FALL) for a, b in falls)])
 
 

@@ -1,22 +1,31 @@
+import errno
 import io
 import zipfile
 from datetime import timedelta
+from unittest.mock import Mock
 
 import av
 import pytest
 from django.utils import timezone
 
-from activities.models import Coverage, Event, Hold, Recording, Reel, Trial
+from activities.models import Checkpoint, Coverage, Event, Hold, Recording, Reel, Trial
 from activities.retention import holds
 from activities.retention.expiry import expire
 from activities.retention.forecast import forecast
+from activities.services import corrections
 from activities.services.falls import review_fall
+from activities.services.footage import jobs
 from activities.services.footage.intake import take_file
 from activities.services.footage.trials import start_trial
-from activities.services.footage.worker import drain
+from activities.services.footage.worker import SHIFT_SECONDS, drain
+from activities.tasks.retention import expire_footage
 from monitoring.accounts.models import LogEntry
-from monitoring.facility.models import Camera
+from monitoring.celery import app
+from monitoring.facility.models import Camera, Consent, Stay
+from monitoring.facility.stays import save_stay
 from tests.support.ward import local, move_in
+from vision.errors import UnreadableVideo
+from vision.pictures.film import Film
 
 NOON = local("2026-03-03 12:00")
 MINUTE, DAY = timedelta(minutes=1), timedelta(days=1)
@@ -134,3 +143,71 @@ def test_the_forecast_says_when_a_new_camera_will_fill_the_disk(ward):
     room = forecast(14).disk.free - forecast(14).disk.reserve
     Recording.objects.update(size=room // 4)
     assert forecast(14).days_until_full == pytest.approx(4, abs=0.5)
+
+
+def test_the_forecast_sees_the_growth_that_keeping_footage_longer_brings(ward):
+    Camera.objects.update(created_at=timezone.now() - 400 * DAY)
+    for days in range(14):
+        came = timezone.now() - days * DAY
+        ward.camera.recordings.create(source="live", file="a", size=1000, imported_at=came)
+    assert [forecast(days).cameras[0].growth_bytes for days in (14, 60)] == [0, 46_000]
+
+
+@pytest.mark.parametrize(
+    "fault", [UnreadableVideo("Too damaged to copy."), OSError(errno.ENOSPC, "No space left")]
+)
+def test_a_held_file_that_cannot_be_cut_stays_whole_and_the_rest_still_go(
+    ward, store, monkeypatch, fault
+):
+    held, later = store(NOON), store(NOON + DAY)
+    holds.hold(ward.resident, NOON - DAY, NOON + timedelta(seconds=2), "Inquiry", ward.admin)
+    Recording.objects.filter(start=NOON).update(end=NOON + 60 * MINUTE)
+    monkeypatch.setattr("vision.video.copy_without", Mock(side_effect=fault))
+    days_pass(15)
+    assert held.exists() and not later.exists()
+
+
+def test_what_is_cut_from_a_file_leaves_no_unmasked_checkpoint_and_is_logged(ward, empty_clip):
+    take_file(ward.camera, empty_clip.path, "a.mp4", "archive", start=NOON)
+    drain()
+    late = NOON + 30 * MINUTE
+    Recording.objects.update(end=late + MINUTE)
+    Checkpoint.objects.create(camera=ward.camera, time=late, state=b"a bedroom")
+    holds.hold(ward.resident, NOON - DAY, NOON + 2 * MINUTE, "Inquiry", ward.admin)
+    Reel.objects.create(camera=ward.camera, minute=late.timestamp() // 60, film=Film().pack())
+    for _ in range(2):
+        days_pass(91)
+    assert not Checkpoint.objects.filter(time=late).exists()
+    assert LogEntry.objects.filter(summary__startswith="Deleted pictures").count() == 1
+
+
+def test_a_hold_that_runs_ahead_follows_her_to_another_room(ward, empty_clip):
+    holds.hold(ward.resident, NOON - DAY, NOON + DAY, "Inquiry", ward.admin)
+    camera = Camera.objects.create(room=ward.unit.rooms.create(name="14"))
+    moved = Stay(resident=ward.resident, room=camera.room, start=NOON)
+    save_stay(moved, ward.admin, Consent(given_by="María", start=NOON))
+    before, hers = (
+        take_file(camera, empty_clip.path, "a.mp4", "archive", start=start).path
+        for start in (NOON - 60 * MINUTE, NOON + MINUTE)
+    )
+    Recording.objects.update(status="done")
+    days_pass(15)
+    assert hers.exists() and not before.exists()
+
+
+def test_an_export_does_not_name_the_room_mate_from_whom_an_event_was_taken(ward, client_of):
+    mate = move_in(ward.room, "Edith", "Lind", bed="B").resident
+    fall = Event.objects.create(room=ward.room, resident=mate, kind="fall", start=NOON, end=NOON)
+    corrections.assign(fall, ward.resident, ward.staff)
+    holds.hold(ward.resident, NOON - DAY, NOON + DAY, "Inquiry", ward.supervisor)
+    reply = client_of(ward.supervisor).post(f"/holds/{Hold.objects.get().pk}/export/")
+    text = zipfile.ZipFile(io.BytesIO(reply.getvalue())).read("corrections.csv").decode()
+    assert "Álvarez" in text and "Lind" not in text
+
+
+def test_an_endless_import_cannot_keep_retention_waiting_until_its_message_expires(monkeypatch):
+    """The queue is first in, first out: what is ahead lapses, and then one shift is left."""
+    monkeypatch.setattr(app, "send_task", send := Mock())
+    jobs.wake("video")
+    longest_wait = send.call_args.kwargs["expires"] + SHIFT_SECONDS
+    assert app.conf.beat_schedule[expire_footage.name]["options"]["expires"] > 3 * longest_wait
