@@ -23,6 +23,7 @@ PERIODIC = {
     "activities.tasks.alerts.renew_board": 15,
     "activities.tasks.footage.sweep_jobs": 5,
     "activities.tasks.footage.tidy_footage": 60,
+    "activities.tasks.setup.sweep_object_trials": 60,
 }
 app.conf.beat_schedule = {
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 10)}}

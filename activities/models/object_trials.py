@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-from activities.models.recordings import Status
+from activities.models.recordings import PENDING, Status
 from monitoring.accounts.models import User
 from monitoring.facility.models import Camera
 
@@ -12,7 +12,6 @@ class ObjectTrial(models.Model):
     """“Try it”: what the present pictures recognise in some footage. It changes no record."""
 
     LENGTH = timedelta(minutes=20)
-    PATIENCE = timedelta(minutes=10)
 
     owner = models.OneToOneField(User, models.CASCADE, related_name="+")
     camera = models.ForeignKey(Camera, models.CASCADE, related_name="+")
@@ -27,6 +26,4 @@ class ObjectTrial(models.Model):
 
     @property
     def is_running(self) -> bool:
-        """Nothing resumes a trial whose worker died: its owner simply tries again."""
-        unfinished = self.status in (Status.WAITING, Status.ANALYSING)
-        return unfinished and timezone.now() - self.heartbeat < self.PATIENCE
+        return self.status in PENDING

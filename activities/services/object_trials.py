@@ -15,26 +15,47 @@ from monitoring.facility.scenes import build_scene
 from vision.errors import VisionError
 
 STEP = timedelta(minutes=1)
+SILENCE = timedelta(minutes=5)  # Far longer than a step takes.
+SEND_AGAIN_AFTER = timedelta(minutes=1)
 
 
 @transaction.atomic
 def start_trial(recording: Recording, offset: timedelta, user: User) -> ObjectTrial:
     """It runs on into the camera's next files, since some recorders write one a minute."""
-    from activities.tasks.setup import try_objects
-
     assert recording.start
     start = recording.start + offset
     ObjectTrial.objects.filter(owner=user).delete()
     trial = ObjectTrial.objects.create(
         owner=user, camera=recording.camera, start=start, end=start + ObjectTrial.LENGTH
     )
-    transaction.on_commit(lambda: try_objects.delay(trial.pk), robust=True)
+    transaction.on_commit(lambda: _send(trial.pk), robust=True)
     return trial
+
+
+def sweep_trials() -> None:
+    """Fail those whose worker died, and send again those whose message may have been lost."""
+    now = timezone.now()
+    dead = ObjectTrial.objects.filter(status=Status.ANALYSING, heartbeat__lt=now - SILENCE)
+    dead.update(status=Status.FAILED, error="Its worker stopped.")
+    unheard = ObjectTrial.objects.filter(
+        status=Status.WAITING, heartbeat__lt=now - SEND_AGAIN_AFTER
+    )
+    for pk in unheard.values_list("pk", flat=True):
+        if unheard.filter(pk=pk).update(heartbeat=now):
+            _send(pk)
+
+
+def _send(pk: int) -> None:
+    from activities.tasks.setup import try_objects
+
+    try_objects.apply_async([pk], expires=600)
 
 
 def run_trial(pk: int) -> None:
     row = ObjectTrial.objects.filter(pk=pk)
-    if not row.filter(status=Status.WAITING).update(status=Status.ANALYSING):
+    if not row.filter(status=Status.WAITING).update(
+        status=Status.ANALYSING, heartbeat=timezone.now()
+    ):
         return
     try:
         _analyse(row.get())

@@ -1,13 +1,17 @@
 import json
+from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
 from activities.models import Detection, Event, FrameIndex, ObjectSpell, ObjectTrial, Reel
 from activities.pictures.reels import minute_of
 from activities.tasks.setup import try_objects
 from monitoring.accounts.models import LogEntry
+from monitoring.celery import PERIODIC, app
 from monitoring.facility.catalogue import add_pictures
 from monitoring.facility.drawings import redraw
 from monitoring.facility.models import ActivityType, ObjectPicture, ObjectTemplate
@@ -102,6 +106,29 @@ def test_try_it_names_what_it_sees_warns_of_twins_and_changes_no_record(
     assert [one.label for one in page.context["sightings"]] == ["Blood pressure monitor"]
     assert "Board and Meal tray look alike" in page.text
     assert not ObjectSpell.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("status", "silent_minutes", "shown", "sent"),
+    [
+        ("analysing", 1, "Looking", 0),
+        ("analysing", 6, "Its worker stopped", 0),
+        ("waiting", 0, "Waiting for a worker", 0),
+        ("waiting", 60, "Waiting for a worker", 1),
+    ],
+)
+def test_a_try_fails_if_its_worker_dies_and_is_sent_again_if_its_message_is_lost(
+    ward, admin, monkeypatch, status, silent_minutes, shown, sent
+):
+    monkeypatch.setattr(try_objects, "apply_async", send := Mock())
+    heard = timezone.now() - timedelta(minutes=silent_minutes)
+    ObjectTrial.objects.create(
+        owner=ward.admin, camera=ward.camera, start=NINE, end=NINE, status=status, heartbeat=heard
+    )
+    for task in [name for name in PERIODIC if ".setup." in name] * 2:
+        app.tasks[task]()
+    assert shown in admin.get(reverse("objects-try"), headers={"HX-Request": "true"}).text
+    assert send.call_count == sent
 
 
 def test_the_timeout_is_estimated_from_confirmed_activities(ward, admin):
