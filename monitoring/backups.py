@@ -21,6 +21,7 @@ from django.core.management import CommandError, call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import FileField
 from django.utils.duration import duration_string
 
 from monitoring.accounts.models import User
@@ -45,7 +46,8 @@ def write_backup(target: Path) -> None:
                 with _snapshot():
                     for table in tables:
                         _write_table(archive, table)
-                _write_media(archive)
+                    media = _files_named_in(tables)
+                _write_media(archive, media)
             draft.flush()
             os.fsync(draft.fileno())
             Path(draft.name).rename(target)
@@ -133,12 +135,22 @@ def _read_table(archive: zipfile.ZipFile, table: Any) -> None:
             table._base_manager.bulk_create(batch)
 
 
-def _write_media(archive: zipfile.ZipFile) -> None:
+def _files_named_in(tables: list[Any]) -> set[str]:
+    """A file that came since would be restored with no row, and so never be deleted."""
+    names: set[str] = set()
+    for table in tables:
+        for field in table._meta.concrete_fields:
+            if isinstance(field, FileField):
+                named = table._base_manager.exclude(**{field.name: ""})
+                names.update(named.values_list(field.name, flat=True))
+    return names
+
+
+def _write_media(archive: zipfile.ZipFile, names: set[str]) -> None:
     root = Path(settings.MEDIA_ROOT)
-    for path in root.rglob("*"):
-        if path.is_file():
-            with suppress(FileNotFoundError):  # Its time ran out just now.
-                archive.write(path, path.relative_to(root.parent), zipfile.ZIP_STORED)
+    for name in sorted(names):
+        with suppress(FileNotFoundError):  # Its time ran out just now.
+            archive.write(root / name, f"{root.name}/{name}", zipfile.ZIP_STORED)
 
 
 def _is_media(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import socket
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -18,7 +18,7 @@ LOOPBACK = ("127.0.0.1", "localhost")
 
 def listening_address() -> tuple[str, int]:
     site = urlsplit(settings.SITE_URL)
-    if site.scheme not in ("http", "https") or not site.hostname or site.path:
+    if site.scheme not in ("http", "https") or not site.hostname or site.path or _port(site) == 0:
         raise CommandError("WARDLIGHT_URL must look like https://wardlight.example.org:8443.")
     is_local = site.hostname in LOOPBACK
     if not is_local and not settings.USES_HTTPS:
@@ -27,10 +27,19 @@ def listening_address() -> tuple[str, int]:
             "passwords and pictures of bedrooms would cross it unprotected."
         )
     if bind := os.environ.get("WARDLIGHT_BIND"):
-        host, _, port = bind.rpartition(":")
-        return host, int(port)
+        if not (port := _port(urlsplit(f"//{bind}"))):
+            raise CommandError("WARDLIGHT_BIND must look like 0.0.0.0:8443.")
+        return bind.rpartition(":")[0], port
     usual_port = 443 if settings.USES_HTTPS else 80
     return "127.0.0.1" if is_local else "0.0.0.0", site.port or usual_port
+
+
+def _port(address: SplitResult) -> int | None:
+    """0 for one that is no port."""
+    try:
+        return address.port
+    except ValueError:
+        return 0
 
 
 def check_port_is_free() -> None:

@@ -51,6 +51,19 @@ def test_a_home_comes_back_whole_and_can_be_added_to(tmp_path, empty_clip):
     assert Room.objects.create(unit=ward.unit, name="13").pk > ward.room.pk
 
 
+def test_a_backup_holds_no_footage_that_retention_would_never_find(tmp_path, settings):
+    settings.MEDIA_ROOT = tmp_path / "media"
+    (settings.MEDIA_ROOT / "footage").mkdir(parents=True)
+    for name in ("listed", "came-during-the-backup"):
+        (settings.MEDIA_ROOT / "footage" / name).write_bytes(b"a bedroom")
+    camera = build_ward().camera
+    for name in ("listed", "just-deleted"):
+        camera.recordings.create(file=f"footage/{name}")
+    call_command("backup", tmp_path / "home.zip")
+    names = zipfile.ZipFile(tmp_path / "home.zip").namelist()
+    assert [name for name in names if name.startswith("media")] == ["media/footage/listed"]
+
+
 def test_a_file_that_is_no_whole_backup_is_refused_and_changes_nothing(tmp_path):
     build_ward()
     call_command("backup", tmp_path / "home.zip")

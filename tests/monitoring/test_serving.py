@@ -88,3 +88,19 @@ def test_the_wheel_serves_https_outside_the_checkout_and_stops_on_ctrl_c(tmp_pat
         assert site.process.wait(20) == 0
         assert not psutil.wait_procs(family, timeout=2)[1]
         assert "Traceback" not in site.log.read_text()
+
+
+@pytest.mark.parametrize(
+    ("url", "bind"),
+    [
+        ("https://ward.example.org:port", ""),
+        ("https://ward.example.org:99999", ""),
+        ("https://ward.example.org", "0.0.0.0"),
+        ("https://ward.example.org", "0.0.0.0:99999"),
+    ],
+)
+def test_a_mistyped_address_is_refused_by_its_name(settings, monkeypatch, url, bind):
+    settings.SITE_URL, settings.USES_HTTPS = url, True
+    monkeypatch.setenv("WARDLIGHT_BIND", bind)
+    with pytest.raises(CommandError, match="WARDLIGHT_BIND" if bind else "WARDLIGHT_URL"):
+        web.listening_address()
