@@ -1,6 +1,6 @@
 """The browser's own date, time and file pickers, for every form."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,11 @@ MomentPicker = partial(forms.DateTimeInput, {"type": "datetime-local"}, "%Y-%m-%
 SecondPicker = partial(
     forms.DateTimeInput, {"type": "datetime-local", "step": 1}, "%Y-%m-%dT%H:%M:%S"
 )
+
+
+def check_year(when: date) -> None:
+    if not 2000 <= when.year < 2200:
+        raise forms.ValidationError(f"Check the year: it reads {when.year}.")
 
 
 class MomentField(forms.DateTimeField):

@@ -9,9 +9,9 @@ from activities.api.base import Rows
 from activities.models import Alert, Event, FrameIndex
 from activities.services import alerts, corrections
 from activities.services.falls import review_fall
+from activities.ward.falls import REVIEWED_KINDS
 from monitoring.accounts.models import Role
 
-CARE_KINDS = (Event.Kind.CARE, Event.Kind.HANDLING)
 with_reason = extend_schema(request=serializers.ReasonSerializer)
 
 
@@ -44,9 +44,7 @@ class Activities(Events):
 class Falls(Events):
     """Falls, and what falls short of one but needs a look."""
 
-    queryset = Event.objects.filter(
-        kind__in=[kind for kind in Event.Kind if kind not in CARE_KINDS]
-    ).select_related("review")
+    queryset = Event.objects.filter(kind__in=REVIEWED_KINDS).select_related("review")
     serializer_class = serializers.FallSerializer
     filterset_class = filters.Falls
 

@@ -5,11 +5,11 @@ from django.db.models import QuerySet
 from django_filters import rest_framework as filters
 from rest_framework.exceptions import ValidationError
 
-from activities.footage.forms import check_year
 from activities.models import Alert, Event, FallReview, Recording
 from activities.models.recordings import Status
 from activities.search.results import events_for, read_query
 from monitoring.facility.models import Zone
+from monitoring.forms import check_year
 
 
 class Key(filters.NumberFilter):

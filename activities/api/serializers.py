@@ -1,8 +1,9 @@
 from rest_framework import serializers
 
-from activities.footage.forms import check_start, check_year
+from activities.footage.forms import check_start
 from activities.models import Alert, Coverage, Event, FallReview, FrameIndex, Recording
 from monitoring.facility.models import Camera, ObjectTemplate, Resident, Room, Zone
+from monitoring.forms import check_year
 
 
 class RoomSerializer(serializers.ModelSerializer):

@@ -1,18 +1,13 @@
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from monitoring.forms import MomentPicker, SecondPicker
+from monitoring.forms import MomentPicker, SecondPicker, check_year
 
 CLOCK_ERROR = timedelta(minutes=10)
-
-
-def check_year(when: date) -> None:
-    if not 2000 <= when.year < 2200:
-        raise ValidationError(f"Check the year: it reads {when.year}.")
 
 
 def check_start(start: datetime) -> None:

@@ -6,6 +6,8 @@ from typing import Self
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.db.models import Q
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
@@ -172,6 +174,13 @@ class AlertChannel(models.Model):
         """Empty if it carries every kind."""
         chosen = [Alert.Kind(kind).label for kind in every_kind() if kind in self.kinds]
         return chosen if len(chosen) < len(every_kind()) else []
+
+
+@receiver(pre_delete, sender=Unit)
+def _protect_a_channels_unit(instance: Unit, **_: object) -> None:
+    """A channel left with no unit would serve the whole home."""
+    if channels := AlertChannel.objects.filter(units=instance):
+        raise models.ProtectedError("Alert channels serve this unit.", set(channels))
 
 
 class Delivery(models.Model):

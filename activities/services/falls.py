@@ -23,6 +23,9 @@ def review_fall(
 ) -> FallReview:
     """Closes its alert. A later review replaces this one, whose words stay in the corrections."""
     Event.objects.select_for_update().get(pk=event.pk)
+    verdict = f"Reviewed: {Outcome(outcome).label.lower()}."
+    for alert in Alert.objects.open().filter(event=event):
+        alerts.close(alert, user, verdict)
     said = {"outcome": outcome, "injury": injury, "action": action}
     earlier = FallReview.objects.filter(event=event).first()
     if earlier and all(getattr(earlier, name) == value for name, value in said.items()):
@@ -30,7 +33,6 @@ def review_fall(
     review, _ = FallReview.objects.update_or_create(
         event=event, defaults={**said, "author": user, "at": timezone.now()}
     )
-    verdict = f"Reviewed: {Outcome(outcome).label.lower()}."
     is_false = outcome == Outcome.FALSE_ALARM
     if earlier:
         kept = Correction.Action.REJECT if is_false else Correction.Action.CONFIRM
@@ -38,8 +40,6 @@ def review_fall(
             action=kept, before=_words(earlier), after=_words(review), author=user
         )
     (corrections.reject if is_false else corrections.confirm)(event, user, verdict)
-    for alert in Alert.objects.open().filter(event=event):
-        alerts.close(alert, user, verdict)
     summary = f"Fall in {event.room}, {moment(event.start)}. {verdict}"
     log.record(user, log.Action.CHANGE, summary, unit_id=event.room.unit_id)
     return review

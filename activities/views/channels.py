@@ -12,6 +12,7 @@ from monitoring.accounts import log
 from monitoring.accounts.access import Request, requires
 from monitoring.accounts.models import Role
 from monitoring.facility.models import Unit
+from monitoring.facility.views.pages import posted
 
 
 @requires(Role.ADMIN)
@@ -33,8 +34,7 @@ def edit_channel(request: Request, pk: int | None = None) -> HttpResponse:
         request.GET.get("via", ""), None if channel else ADDRESS_FORMS["email"]
     )
     title = f"Change “{channel}”" if channel else f"Send alerts to {addressed and addressed.title}"
-    posted = request.POST if request.method == "POST" else None
-    form = (addressed or ChannelForm)(posted, instance=channel)
+    form = (addressed or ChannelForm)(posted(request), instance=channel)
     if form.is_valid():
         saved = form.save()
         changed = "address and settings" if addressed else "settings"

@@ -17,6 +17,7 @@ from activities.ward import falls
 from activities.ward.fall_forms import MissedFallForm, ReviewForm
 from monitoring.accounts import log
 from monitoring.accounts.access import Request, find
+from monitoring.facility.views.pages import posted
 from monitoring.formatting import moment
 
 PERIODS = ("7", "30", "90")
@@ -47,7 +48,7 @@ def fall_list(request: Request) -> HttpResponse:
 
 def fall_page(request: Request, pk: int) -> HttpResponse:
     fall: Event = find(falls.all_falls(), request.user, pk)
-    form = ReviewForm(request.POST if request.method == "POST" else None, fall)
+    form = ReviewForm(posted(request), fall)
     if form.is_valid():
         if "resident" in form.changed_data:
             corrections.assign(fall, form.cleaned_data["resident"], request.user)
@@ -73,7 +74,7 @@ def fall_page(request: Request, pk: int) -> HttpResponse:
 
 
 def add_fall(request: Request) -> HttpResponse:
-    form = MissedFallForm(request.POST if request.method == "POST" else None, request.user)
+    form = MissedFallForm(posted(request), request.user)
     if form.is_valid():
         room, start, resident = (form.cleaned_data[name] for name in ("room", "start", "resident"))
         end = start + timedelta(minutes=form.cleaned_data["minutes"] or 0)

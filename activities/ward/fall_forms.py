@@ -4,8 +4,9 @@ from django import forms
 
 from activities.models import Event, FallReview
 from monitoring.accounts.models import User
+from monitoring.facility.forms.residents import RoomField
 from monitoring.facility.models import Resident, Room, Stay
-from monitoring.forms import MomentPicker
+from monitoring.forms import MomentPicker, check_year
 
 Outcome = FallReview.Outcome
 
@@ -39,21 +40,18 @@ class ReviewForm(FindingsForm):
             self.order_fields(["outcome", "resident"])
 
 
-class RoomChoice(forms.ModelChoiceField):
-    def label_from_instance(self, room: Any) -> str:
-        return f"{room}, {room.unit}"
-
-
 class MissedFallForm(FindingsForm):
     field_order = ["room", "resident", "start", "minutes"]
-    room = RoomChoice(Room.objects.none())
+    room = RoomField(Room.objects.none())
     resident = forms.ModelChoiceField(
         Resident.objects.none(),
         required=False,
         empty_label="Whoever lived in the room",
         help_text="Choose one if the room is shared.",
     )
-    start = forms.DateTimeField(label="When they fell, or were found", widget=MomentPicker())
+    start = forms.DateTimeField(
+        label="When they fell, or were found", widget=MomentPicker(), validators=[check_year]
+    )
     minutes = forms.IntegerField(
         label="Minutes on the floor, if known", min_value=0, max_value=24 * 60, required=False
     )
@@ -69,8 +67,3 @@ class MissedFallForm(FindingsForm):
         fields: dict[str, Any] = self.fields
         fields["room"].queryset = Room.objects.visible_to(user).select_related("unit")
         fields["resident"].queryset = Resident.objects.visible_to(user)
-
-    def clean_start(self) -> Any:
-        if not 2000 <= self.cleaned_data["start"].year <= 2200:
-            raise forms.ValidationError("Check the year.")
-        return self.cleaned_data["start"]

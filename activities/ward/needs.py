@@ -95,12 +95,12 @@ def _set_up(cards: dict[int, Card]) -> Found:
 
 def _moved(cards: dict[int, Card], now: datetime) -> Found:
     """Analysis goes on after a move, but the bed, table and privacy masks are then out of place."""
-    cameras = {camera.pk: camera for card in cards.values() for camera in card.cameras}
     moves = Coverage.objects.during(now - MOVE_SHOWN_FOR, now).filter(
-        camera__in=cameras, state=Coverage.State.MOVED
+        camera__room__in=list(cards), camera__active=True, state=Coverage.State.MOVED
     )
-    latest = moves.values_list("camera").annotate(Max("start"), Max("camera__setups__start"))
-    for key, moved, drawn in latest:
+    by_camera = moves.values_list("camera__room", "camera", "camera__name")
+    latest = by_camera.annotate(Max("start"), Max("camera__setups__start"))
+    for room, camera, name, moved, drawn in latest:
         if drawn and drawn < moved:
-            text = f"{cameras[key].name}, {moment(moved)}. Check its zones and privacy masks"
-            yield cameras[key].room_id, Need("moved", text, reverse("camera", args=[key]))
+            text = f"{name}, {moment(moved)}. Check its zones and privacy masks"
+            yield room, Need("moved", text, reverse("camera", args=[camera]))

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
@@ -28,6 +29,10 @@ class GuardMiddleware(LoginRequiredMiddleware):
         return super().process_view(request, view_func, *arguments)
 
     def handle_no_permission(self, request: Any, view_func: View) -> Any:
+        if request.method == "POST":
+            messages.warning(request, "That was not saved. Sign in, and do it again.")
+            if not request.htmx:  # Its own address may take nothing but a POST.
+                return redirect_to_login(request.headers.get("Referer", "/"))
         if not request.htmx:
             return super().handle_no_permission(request, view_func)
         if idle.is_background(request):

@@ -68,15 +68,18 @@ def _for_stay(
     in_bed = [spell for spell in spells if spell.kind == Presence.Kind.IN_BED]
     others_beds = {_bed_name(other.bed) for other in others} - {"", _bed_name(stay.bed)}
     hers = [spell for spell in in_bed if _bed_name(spell.zone) not in others_beds]
+    up = [spell for spell in spells if spell.kind == Presence.Kind.OUT_OF_BED]
 
     if resident.alert_leaving_bed:
         # Each bed that may be hers counts alone: a neighbour asleep must not hide her leaving.
         for bed, left in _last_in_each_bed(hers, by_name=bool(others)).items():
-            if any(start <= left <= end - UP_FOR for start, end in watched):
+            seen_leaving = any(start <= left <= end - UP_FOR for start, end in watched)
+            # She may have left while the camera blinked, as when a light goes on.
+            seen_up = any(spell.end - max(spell.start, left) >= UP_FOR for spell in up)
+            if seen_leaving or seen_up:
                 yield alert(Alert.Kind.LEFT_BED, f"stay {stay.pk} {bed}".strip(), left)
 
     if minutes := resident.alert_out_of_sight_minutes:
-        up = [spell for spell in spells if spell.kind == Presence.Kind.OUT_OF_BED]
         last_seen = max([dusk, *(spell.end for spell in hers + up)])
         unseen = spans.clip(watched, last_seen, watched[-1][1])
         if spans.total(unseen) >= timedelta(minutes=minutes):

@@ -37,6 +37,17 @@ class Resident(models.Model):
     def __str__(self) -> str:
         return f"{self.first_name} {self.last_name}".strip()
 
+    @property
+    def latest_stay(self) -> "Stay | None":
+        """Where she lives or last lived or, before she has come, is going to."""
+        stays = self.stays.select_related("room")
+        return stays.filter(start__lte=timezone.now()).last() or stays.first()
+
+    def is_in_care_of(self, user: User) -> bool:
+        """A past stay lets its unit see her, but not change what applies to her now."""
+        stay = self.latest_stay
+        return user.is_admin or bool(stay and user.units.filter(pk=stay.room.unit_id).exists())
+
 
 class Stays(Scoped["Stay"]):
     def during(self, start: datetime, end: datetime) -> Self:

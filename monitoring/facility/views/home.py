@@ -54,7 +54,7 @@ def edit_unit(request: Request, pk: int | None = None) -> HttpResponse:
 @requires(Role.ADMIN)
 def delete_unit(request: Request, pk: int) -> HttpResponse:
     unit, back = find(Unit, request.user, pk), reverse("units")
-    in_use = "Move its rooms to another unit first."
+    in_use = "First move its rooms to another unit, and untick it in the alert channels."
     return delete_page(request, unit, f"the unit {unit}", back=back, then=back, in_use=in_use)
 
 

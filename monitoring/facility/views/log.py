@@ -1,11 +1,10 @@
 """The log of views, exports and changes. A supervisor sees that of their own units."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 from itertools import chain
 
 from django import forms
 from django.core.paginator import Paginator
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Q, QuerySet
 from django.http import StreamingHttpResponse
 from django.http.response import HttpResponseBase
@@ -16,12 +15,13 @@ from monitoring import spans
 from monitoring.accounts.access import Request, requires
 from monitoring.accounts.log import Action, record
 from monitoring.accounts.models import LogEntry, Role, User
-from monitoring.forms import DatePicker
+from monitoring.facility.models import Resident
+from monitoring.facility.words import key
+from monitoring.forms import DatePicker, check_year
 from monitoring.spreadsheet import csv_rows
 
 PAGE_SIZE = 50
 USUAL_PERIOD = timedelta(days=30)
-_YEARS = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(2200, 1, 1))]
 
 
 class LogFilter(forms.Form):
@@ -29,8 +29,12 @@ class LogFilter(forms.Form):
     action = forms.ChoiceField(
         label="What", required=False, choices=[("", "Anything"), *Action.choices]
     )
-    since = forms.DateField(label="From", required=False, widget=DatePicker(), validators=_YEARS)
-    until = forms.DateField(label="To", required=False, widget=DatePicker(), validators=_YEARS)
+    since = forms.DateField(
+        label="From", required=False, widget=DatePicker(), validators=[check_year]
+    )
+    until = forms.DateField(
+        label="To", required=False, widget=DatePicker(), validators=[check_year]
+    )
 
     def entries(self, user: User) -> QuerySet[LogEntry]:
         if not self.is_valid():
@@ -40,7 +44,8 @@ class LogFilter(forms.Form):
             rows = rows.filter(unit_id__in=user.units.values("pk"))
         for word in data["q"].split():
             places = ("summary", "reason", "user__username", "user__first_name", "user__last_name")
-            rows = rows.filter(Q(*((f"{at}__icontains", word) for at in places), _connector=Q.OR))
+            found = ((f"{at}__icontains", one) for one in _spellings(word) for at in places)
+            rows = rows.filter(Q(*found, _connector=Q.OR))
         if data["action"]:
             rows = rows.filter(action=data["action"])
         if data["since"]:
@@ -48,6 +53,13 @@ class LogFilter(forms.Form):
         if data["until"]:
             rows = rows.filter(at__lt=spans.day_span(data["until"])[1])
         return rows.select_related("user").order_by("-at")
+
+
+def _spellings(word: str) -> set[str]:
+    """The databases do not agree on accents, so a name is also sought as it is written here."""
+    people = (model.objects.values_list("first_name", "last_name") for model in (Resident, User))
+    names = {name for person in chain(*people) for name in " ".join(person).split()}
+    return {word, *(name for name in names if key(word) and key(name) == key(word))}
 
 
 @requires(Role.SUPERVISOR)

@@ -1,6 +1,7 @@
 """Residents, their stays and their consent."""
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Prefetch, Q
@@ -50,6 +51,7 @@ def resident_page(request: Request, pk: int) -> HttpResponse:
     rows = resident.stays.visible_to(request.user).select_related("room__unit")
     record(request.user, Action.VIEW, f"Stays and consent of {resident}", unit_id=_unit(resident))
     page = {"resident": resident, "stays": rows.prefetch_related("consents__recorded_by").reverse()}
+    page["in_care"] = resident.is_in_care_of(request.user)
     return render(request, "facility/resident.html", page)
 
 
@@ -72,6 +74,8 @@ def admit(request: Request) -> HttpResponse:
 @requires(Role.SUPERVISOR)
 def edit_resident(request: Request, pk: int) -> HttpResponse:
     resident, back = find(Resident, request.user, pk), reverse("resident", args=[pk])
+    if not resident.is_in_care_of(request.user):
+        raise PermissionDenied(f"{resident} has moved to another unit, which keeps these details.")
     title = f"Details of {resident}"
     form = ResidentForm(posted(request), instance=resident)
     if form.is_valid():
@@ -151,4 +155,5 @@ def _moving_in(request: Request) -> dict[str, object]:
 
 
 def _unit(resident: Resident) -> int | None:
-    return resident.stays.values_list("room__unit", flat=True).last()
+    stay = resident.latest_stay
+    return stay.room.unit_id if stay else None

@@ -168,6 +168,13 @@ def test_what_is_not_leaving_bed_at_night(ward, night, excuse):
     assert raised() == []
 
 
+@pytest.mark.parametrize(("then", "expected"), [("out_of_bed", ["left_bed"]), ("out_of_sight", [])])
+def test_leaving_bed_while_the_camera_blinks_alerts_once_she_is_seen_up(night, then, expected):
+    present(night, "in_bed", 200, 2, "bed")
+    present(night, then, 1)
+    assert raised() == expected
+
+
 @pytest.mark.parametrize(
     ("left", "slept", "expected"),
     [("Bed A", "Bed B", ["left_bed"]), ("Bed B", "Bed A", []), ("window", "door", ["left_bed"])],

@@ -140,3 +140,10 @@ def test_a_test_alert_is_raised_once_and_closes_when_answered(ward, client_of):
         client_of(ward.admin).post(f"/rooms/{ward.room.pk}/test-alert/")
     alerts.take(Alert.objects.get(), ward.staff)
     assert Alert.objects.get(state="closed").taken_by == ward.staff
+
+
+def test_saving_a_review_again_closes_an_alert_that_was_raised_just_after_it(ward, alert):
+    review_fall(alert.event, ward.staff, "fall")
+    Alert.objects.update(state="sounding")
+    review_fall(alert.event, ward.staff, "fall")
+    assert states() == ["closed"]

@@ -118,3 +118,15 @@ def test_someone_changes_their_password_and_stays_signed_in(ward, client_of):
     ward.staff.refresh_from_db()
     assert ward.staff.check_password(new)
     assert is_signed_in(client)
+
+
+def test_a_pause_tapped_at_an_idle_board_is_said_to_be_unsaved_and_leads_back(
+    ward, client_of, wait
+):
+    client = client_of(ward.staff)
+    wait(minutes=16)
+    board = {"Referer": "http://testserver/?unit=1"}
+    page = client.post(reverse("room-pause", args=[ward.room.pk]), headers=board, follow=True)
+    assert "not saved" in page.text
+    typed = {"username": "staff", "password": PASSWORD, "next": page.context["next"]}
+    assert client.post(reverse("login"), typed, follow=True).context["is_board"]

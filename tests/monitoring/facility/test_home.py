@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from activities.models import Recording
+from activities.models import AlertChannel, Recording
 from monitoring.accounts.log import Action, record
 from monitoring.accounts.models import LogEntry, Role, User
 from monitoring.facility.models import Home, Room, Unit
@@ -76,3 +76,16 @@ def test_the_log_is_searched_exported_safely_and_scoped_by_unit(ward, client_of)
     assert "No entries" in client.get(log, {"until": "2020-01-01"}).text
     assert b'"\'=bruise"' in client.get(log, {"csv": "1"}).getvalue()
     assert LogEntry.objects.filter(action=Action.EXPORT, user=ward.supervisor)
+
+
+@pytest.mark.parametrize("typed", ["alvarez", "álvarez", "MARIA Álvarez"])
+def test_the_log_finds_a_name_whatever_its_case_and_accents(ward, client_of, typed):
+    record(None, Action.VIEW, f"Timeline of {ward.resident}")
+    assert len(client_of(ward.admin).get(reverse("log"), {"q": typed}).context["page"]) == 1
+
+
+def test_deleting_a_unit_does_not_give_its_channel_the_whole_homes_alerts(post, ward):
+    channel, harbour = AlertChannel.objects.create(name="Pager"), ward.outsider.units.get()
+    channel.units.add(harbour)
+    post("unit-delete", harbour.pk)
+    assert not channel.serves(ward.unit.pk)

@@ -160,3 +160,15 @@ def test_a_pause_takes_one_tap_is_logged_and_never_adds_up(ward, client_of):
     assert "own recorder is not affected" in board
     assert client.post(address, {"resume": "1"}).url == reverse("board")
     assert not Room.objects.get().paused_until
+
+
+def test_her_old_unit_cannot_switch_off_the_night_alerts_of_her_new_one(ward, client_of):
+    harbour = Room.objects.create(unit=ward.outsider.units.get(), name="1")
+    Stay.objects.update(end=(moved := local("2026-03-03 12:00")))
+    Stay.objects.create(resident=ward.resident, room=harbour, start=moved)
+    address = reverse("resident-edit", args=[ward.resident.pk])
+    typed = {"first_name": "María", "last_name": "Álvarez"}
+    client = client_of(ward.supervisor)
+    assert address not in client.get(reverse("resident", args=[ward.resident.pk])).text
+    assert client.post(address, typed).status_code == 403
+    assert client_of(ward.outsider).post(address, typed).status_code == 302
