@@ -22,6 +22,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from itertools import repeat
 from pathlib import Path
 
@@ -55,6 +56,7 @@ from vision.video import probe
 
 FILE_SECONDS = 60
 DEADLINE_SECONDS = 10
+FAR_FUTURE = datetime(2999, 1, 1, tzinfo=UTC)
 
 
 def add_camera(scene: Path | None = None, **fields: str) -> Camera:
@@ -111,13 +113,19 @@ def cost(video: Path, scene: Path | None, times: int) -> None:
     camera, began = add_camera(scene), time.process_time()
     send(camera, [(start + n * seconds, path) for n in range(times) for start, path in files])
     intake = time.process_time() - began
+    # `wardlight analyse` does not adapt, so that job is held back, and then timed on its own.
+    Job.objects.create(kind="adapt", subject=camera.pk, running=True, heartbeat=FAR_FUTURE)
     with running() as processes:
         worker = processes.wardlight("process", "video")
-        wait_until(lambda: not Job.objects.exists())
+        wait_until(lambda: not Job.objects.filter(kind="video").exists())
         total = intake + cpu_seconds(worker.pid)
+        Job.objects.update(running=False, due=timezone.now())
+        wait_until(lambda: not Job.objects.exists())
+        adapting = intake + cpu_seconds(worker.pid) - total
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000
     saved = Checkpoint.objects.aggregate(size=Sum(Length("state")))["size"] / 1e6
     print(f"{len(files) * times} files: {total:.1f} CPU s, of which intake took {intake:.1f}")
+    print(f"That includes the worker's start-up. Adapting afterwards took {adapting:.1f} CPU s.")
     print(f"The worker's peak was {peak:.0f} MB. Its checkpoints hold {saved:.1f} MB.")
     print(
         "Events:", *(f"{what} {start:.0f}-{end:.0f} s;" for what, start, end in pipeline.events())

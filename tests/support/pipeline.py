@@ -1,7 +1,7 @@
 """Sends real files through intake and the workers' code, and reads back what was stored."""
 
+import json
 from datetime import timedelta
-from itertools import groupby
 
 import av
 import pytest
@@ -20,18 +20,24 @@ def after(seconds, start=NINE):
 
 
 def set_up(camera, scene_file):
-    folder = scene_file.parent
-    paths = [scene_file, *folder.glob("objects/*")]
-    return import_scene(camera, {str(p.relative_to(folder)): p.read_bytes() for p in paths}, None)
+    """An import reads only the files that it is handed, wherever the scene keeps its pictures."""
+    scene, files = json.loads(scene_file.read_bytes()), {}
+    for thing in scene.get("objects", []):
+        paths = [scene_file.parent / name for name in thing["pictures"]]
+        thing["pictures"] = [f"{thing['name']}/{path.name}" for path in paths]
+        files |= dict(zip(thing["pictures"], (path.read_bytes() for path in paths), strict=True))
+    return import_scene(camera, files | {"scene.json": json.dumps(scene).encode()}, None)
 
 
 def cut(source, target, start=0, end=1e9):
     """Copy the packets from one keyframe's offset to another's, as a recorder would cut them."""
     with av.open(str(source)) as whole, av.open(str(target), "w") as part:
         stream, zero = part.add_stream_from_template(whole.streams.video[0]), None
-        packets = (packet for packet in whole.demux(video=0) if packet.size)
-        for inside, group in groupby(packets, lambda p: start <= p.pts * p.time_base < end):
-            for packet in group if inside else ():
+        whole.seek(int(start * av.time_base))
+        for packet in whole.demux(video=0):
+            if not packet.size or (packet.is_keyframe and packet.pts * packet.time_base >= end):
+                break
+            if packet.pts * packet.time_base >= start:
                 zero = packet.pts if zero is None else zero
                 packet.pts, packet.dts, packet.stream = packet.pts - zero, packet.dts - zero, stream
                 part.mux(packet)

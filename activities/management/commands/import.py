@@ -14,6 +14,7 @@ from activities.models import Recording
 from activities.models.recordings import PENDING, Status
 from activities.services.footage import listing
 from activities.services.footage.intake import storable, take_file
+from monitoring import heartbeats
 from monitoring.accounts import log
 from monitoring.facility.models import Camera, Home
 from monitoring.facility.scenes import clock_zone
@@ -31,7 +32,9 @@ class Command(BaseCommand):
         parser.add_argument(
             "--start", help="when a single file began, such as '2026-08-29 10:00' (camera's clock)"
         )
-        parser.add_argument("--wait", action="store_true", help="also wait for the analysis")
+        parser.add_argument(
+            "--wait", action="store_true", help="wait for the analysis, or do it if no worker runs"
+        )
 
     def handle(self, paths: list[Path], start: str | None, wait: bool, **options: Any) -> None:
         camera = _camera(options["camera"], options["room"])
@@ -65,6 +68,8 @@ class Command(BaseCommand):
         states = {recording.status for recording in latest.values()}
         if Status.NEEDS_TIME in states:
             self.stdout.write("Give the missing start times on the Footage page.")
+        if states & {*PENDING} and not _worker_is_running():
+            self.stderr.write("No worker is running. The analysis starts with `wardlight serve`.")
         if states & {Status.FAILED, Status.REFUSED, Status.NEEDS_TIME}:
             raise SystemExit(1)
 
@@ -114,10 +119,17 @@ def _parse_start(text: str, camera: Camera) -> datetime:
 
 
 def _wait_for(camera: Camera, keys: set[int], bars: Progress) -> None:
-    bar = bars.add_task("Analysing", total=len(keys))
+    from activities.services.footage.worker import Worker  # It loads the vision core.
+
+    bar, worker = bars.add_task("Analysing", total=len(keys)), Worker()
     while True:
         pending = [one for one in camera.recordings.filter(status__in=PENDING) if one.pk in keys]
         bars.update(bar, completed=len(keys) - sum(1 - one.progress for one in pending))
         if not pending:
             return
-        time.sleep(1)
+        if _worker_is_running() or not worker.take_turn("video"):
+            time.sleep(1)
+
+
+def _worker_is_running() -> bool:
+    return heartbeats.running().filter(process="video").exists()

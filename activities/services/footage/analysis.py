@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from activities.models import Checkpoint, Coverage, Job, Recording, Stretch
 from activities.models.recordings import Status
-from activities.services.footage import backlog, checkpoints, jobs, pieces, sight
+from activities.services.footage import backlog, checkpoints, jobs, pieces, rows, sight
 from activities.services.footage.chunks import Chunk
 from activities.services.footage.run import Run
 from monitoring.facility.models import Camera
@@ -110,7 +110,7 @@ def _resume(camera: Camera, head: Stretch) -> Run | None:
         is_cursor = head.start == head.end == origin.time
         if not run.is_cold and (is_cursor or (same_setup and _reaches(run, piece))):
             return run
-        origin = piece.start if piece else None
+        origin = piece.start if piece and piece.start <= head.end + pieces.ARCHIVE_JOIN else None
     if origin is None:
         return None
     run = Run(camera, backlog.setup_for(camera, origin)[0], origin, None)
@@ -126,4 +126,5 @@ def _reaches(run: Run, piece: pieces.Piece | None) -> bool:
 def _drop(job: Job, head: Stretch) -> None:
     with jobs.fenced(job):
         head.delete()
+        rows.close(head.camera, head.start)  # Its footage has been taken from under it.
         backlog.note_progress(head.camera, head.start, head.end)

@@ -22,8 +22,9 @@ from activities.services.footage.run import Run, is_open, leave_on_the_floor, on
 from vision.findings import Findings
 
 Lane = Job.Kind
+LENGTH = timedelta(seconds=60)
 # The live worker serves many cameras in turn, so none may keep it for long.
-LENGTH: dict[str, timedelta] = {Lane.LIVE: timedelta(seconds=6), Lane.VIDEO: timedelta(seconds=60)}
+BUSY_LIVE_LENGTH, QUIET_LIVE_LENGTH = timedelta(seconds=6), timedelta(seconds=15)
 SAVE_EVERY = timedelta(seconds=55)
 _HEAD = timedelta(minutes=1)  # A rerun that gets this near to now is the live worker's to finish.
 _PATIENCE = timedelta(minutes=2)  # On top of a file's length: how long the next one may take.
@@ -98,7 +99,8 @@ class Chunk:
         setup, edge = backlog.setup_for(self.camera, piece.start)
         if setup != self.run.setup or not pieces.joins(self.camera, self.run.cursor, piece):
             return None
-        limit = piece.start + LENGTH[self.job.kind]
+        live_length = BUSY_LIVE_LENGTH if self.run.is_busy else QUIET_LIVE_LENGTH
+        limit = piece.start + (live_length if self.job.kind == Lane.LIVE else LENGTH)
         # A last few frames are not worth a chunk of their own.
         end = piece.end if piece.end - limit < timedelta(seconds=2) else limit
         stored = self.camera.checkpoints.filter(time__gt=piece.start, time__lt=end)

@@ -66,6 +66,7 @@ def cut_out(recording: Recording, banned: list[Span]) -> bool:
         if not kept:
             discard(recording)
             return True
+        files.flush(draft)
         draft.replace(recording.path)
     recording.kept, recording.size = kept, recording.path.stat().st_size
     recording.save(update_fields=["kept", "size"])

@@ -1,5 +1,6 @@
 """Where Wardlight's own copies lie. A copy is made under a draft's name, and moved in whole."""
 
+import os
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -34,6 +35,12 @@ def copy(source: Path, target: Path) -> None:
         target.hardlink_to(source)
     else:
         shutil.copyfile(source, target)
+
+
+def flush(path: Path) -> None:
+    """Before its row is written, so that a power cut cannot leave a row with half a file."""
+    with path.open("rb") as file:
+        os.fsync(file.fileno())
 
 
 def keep(source: Path, *folders: object) -> str:

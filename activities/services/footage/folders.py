@@ -1,7 +1,7 @@
 """Watched folders. They are polled, because a network share sends no notice of a change."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from django.db.models import Q
@@ -56,8 +56,11 @@ class Folder:
         for path in sorted(self._finished, key=self._turn):
             if not _is_recent(self._finished[path]) and time.monotonic() > deadline:
                 break
-            self._take(path, self._finished[path].stamp)
-            self._done_with(path, self._finished.pop(path))
+            # If it raises, it is tried again after a rest, and holds up no other.
+            seen = self._finished.pop(path)
+            self._watching[path] = replace(seen, since=time.monotonic() + _RETRY_SECONDS)
+            self._take(path, seen.stamp)
+            self._done_with(path, seen)
         note_problem(self.camera.pk, self._trouble)
 
     def _new_files(self) -> list[Path]:

@@ -128,6 +128,7 @@ def _store(recording: Recording, path: Path) -> None:
                 return
         else:
             files.copy(path, draft)
+        files.flush(draft)
         recording.size = draft.stat().st_size
         recording.status = Status.WAITING if recording.start else Status.NEEDS_TIME
         with transaction.atomic():

@@ -105,13 +105,18 @@ def cut(camera: Camera, time: datetime) -> None:
 def start_afresh(camera: Camera, time: datetime) -> None:
     """Before a cold start, which cannot find again what began earlier. So that is kept, closed."""
     cut(camera, time)
-    seam = time + TICK
-    begun = Detection.objects.filter(camera=camera, start__lt=time - TICK, reported__gte=seam)
-    former = set(begun.values_list("event", flat=True))
-    begun.update(reported=seam, open=False)
+    begun = Detection.objects.filter(camera=camera, start__lt=time - TICK)
+    begun.filter(reported__gt=time + TICK).update(reported=time + TICK)
+    close(camera, time)
+
+
+def close(camera: Camera, time: datetime) -> None:
+    """End what was left open at this time."""
+    left = {"camera": camera, "reported": time + TICK, "open": True}
+    former = set(Detection.objects.filter(**left).values_list("event", flat=True))
+    for table in (*SPELL_TABLES, Detection):
+        table.objects.filter(**left).update(open=False)
     events.settle(former)
-    for table in SPELL_TABLES:
-        table.objects.filter(camera=camera, reported=seam).update(open=False)
 
 
 def forget(camera: Camera, start: datetime, end: datetime) -> None:

@@ -117,13 +117,7 @@ class Writer:
         if not self._segment and packet.is_keyframe:
             self._segment = Segment(self.camera, self.connection, time)
         if self._segment:
-            try:
-                self._segment.write(packet, time)
-            except av.FFmpegError as error:
-                self.close()
-                if isinstance(error, OSError):
-                    self.connection.packets.clear()
-                    raise
+            self._segment.write(packet, time)
 
 
 def close_abandoned() -> None:

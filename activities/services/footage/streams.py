@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import av
 from django.db import transaction
 from django.utils import timezone
 
@@ -44,8 +45,10 @@ class LiveCamera:
                 self._heard, self._fault = True, ""
             try:
                 writer.write(count, refusals)
-            except OSError as error:
-                self._fault = f"Its stream cannot be stored: {error.strerror}."
+            except (OSError, ValueError, av.FFmpegError) as error:  # The others must go on.
+                self._fault = f"Its stream cannot be stored: {getattr(error, 'strerror', error)}."
+                writer.close()
+                writer.connection.packets.clear()
             if writer.connection.is_over and not writer.connection.packets:
                 writer.close()
                 self.feed.connections.popleft().container.close()

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
+import av
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
@@ -23,6 +24,7 @@ MAX_FAILURES = 5
 _BEAT_SECONDS = 2
 _HUNG_SECONDS = 900
 _OUTAGE = timedelta(seconds=15)
+_OUTAGES = (OperationalError, InterfaceError, ModelUnavailable, BadScene, OSError)
 
 logger = logging.getLogger(__name__)
 
@@ -57,11 +59,12 @@ class Worker:
             jobs.release(job, self._turn(job))
         except jobs.Superseded:
             pass
-        except (OperationalError, InterfaceError, ModelUnavailable, BadScene, OSError) as error:
-            self._wait_out(job, error)
-        except Exception:
-            logger.exception("Job %s %s failed.", job.kind, job.subject)
-            jobs.release(job, timezone.now() + timedelta(seconds=job.failures), failed=True)
+        except Exception as error:
+            if isinstance(error, _OUTAGES) and not isinstance(error, av.FFmpegError):
+                self._wait_out(job, error)
+            else:
+                logger.exception("Job %s %s failed.", job.kind, job.subject)
+                jobs.release(job, timezone.now() + timedelta(seconds=job.failures), failed=True)
         finally:
             self._held = None
         return True

@@ -23,6 +23,7 @@ from activities.services.footage.run import Run
 from activities.services.footage.worker import Worker, drain
 from monitoring.facility.models import Camera, CameraSetup
 from tests.support.pipeline import NINE, about, after, cut, events, gaps, upload
+from vision.synthetic import Script
 
 FALL = about([("fall", 7, 15)], 2)
 EVERYWHERE = [[0, 0], [1, 0], [1, 1], [0, 1]]
@@ -161,6 +162,41 @@ def test_correcting_a_start_moves_the_event_and_its_coverage(ward, fall_clip):
     assert gaps(ward.room, NINE, after(7215)) == about([("no_footage", 0, 7200)])
     assert upload(ward.camera, fall_clip.path, after(7200)).pk == recording.pk
     assert_nothing_is_left_or_doubled()
+
+
+def test_moving_the_second_of_two_files_takes_its_part_of_the_fall_along(ward, fall_clip, part):
+    upload(ward.camera, part(fall_clip, 0, 12))
+    second = upload(ward.camera, part(fall_clip, 12, 99), after(12))
+    drain()
+    set_start(Recording.objects.get(pk=second.pk), after(-7200), ward.supervisor)
+    drain()
+
+    assert [event for event in events() if event[1] > 0] == about([("fall", 7, 12)], 2)
+    assert not Presence.objects.filter(end__gt=after(12.5)).exists()
+    assert_nothing_is_left_or_doubled()
+
+
+def test_a_new_set_up_takes_over_in_mid_stream(ward, empty_clip, monkeypatch):
+    monkeypatch.setattr(chunks, "LENGTH", timedelta(seconds=4))
+    Camera.objects.update(created_at=after(-60))
+    for start in (-60, 3):
+        CameraSetup.objects.create(camera=ward.camera, start=after(start))
+    upload(ward.camera, empty_clip.path)
+    drain()
+
+    assert Checkpoint.objects.latest("time").setup == CameraSetup.objects.latest("start")
+    assert gaps(ward.room, NINE, after(10)) == []
+    assert_nothing_is_left_or_doubled()
+
+
+def test_a_covered_lens_is_a_gap_that_says_so(ward, tmp_path):
+    script = Script(8)
+    script.switch_light(1, 0)
+    upload(ward.camera, script.render(tmp_path / "covered.mp4"))
+    drain()
+
+    assert gaps(ward.room, NINE, after(8)) == about([("dark", 1, 8)])
+    assert Coverage.objects.latest("end").state == "dark"
 
 
 def test_a_file_cut_short_gives_what_it_holds(ward, fall_clip, tmp_path):

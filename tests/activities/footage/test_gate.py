@@ -147,6 +147,17 @@ def test_a_chunk_read_before_an_erasure_is_never_stored(ward, short_file, monkey
     assert not Checkpoint.objects.exists()
 
 
+def test_erasing_a_watched_cameras_newest_footage_leaves_nothing_open(ward, short_file):
+    upload(ward.camera, short_file, timezone.now(), "folder")
+    drain()
+    assert Presence.objects.filter(open=True).exists()
+    erase(ward.camera, timezone.now() - timedelta(hours=1), timezone.now() + timedelta(hours=1))
+    drain()
+
+    assert not Presence.objects.filter(open=True).exists()
+    assert not Job.objects.exists()
+
+
 def test_a_corrected_stay_gives_its_events_to_the_right_resident(ward):
     times = {"room": ward.room, "kind": "fall", "start": NINE, "end": after(9)}
     found = Event.objects.create(**times, resident=ward.resident)

@@ -136,8 +136,8 @@ def test_import_says_what_it_needs(ward, short_file, capsys):
     with pytest.raises(CommandError, match=f"--camera {door.pk}  Garden, Room 12, Door"):
         call_command("import", short_file)
 
-    call_command("import", short_file, camera=door.pk, start="2026-03-03 09:00")
-    assert door.recordings.get().start == NINE
+    call_command("import", short_file, camera=door.pk, start="2026-03-03 09:00", wait=True)
+    assert door.recordings.values_list("start", "status").get() == (NINE, "done")
 
 
 def test_a_trial_finds_its_fall_and_stores_nothing_else(ward, fall_clip):
