@@ -25,6 +25,19 @@ class Crowd:
     def visible(self) -> list[Track]:
         return [track for track in self.tracks if track.hidden is None]
 
+    def cover(self, like: np.ndarray) -> np.ndarray:
+        return np.any([np.zeros_like(like), *(track.mask for track in self.visible)], axis=0)
+
+    def dwarfs(self, body: Body) -> bool:
+        """Whether it is nearer than someone, yet not half their size: a slipper or a bag."""
+        bottom = masks.box_of(body.mask)[3]
+        return any(
+            body.stature < 0.45 * track.stature
+            and bottom > masks.box_of(track.body)[3] - 0.1 * track.stature
+            for track in self.visible
+            if not masks.at_edge(track.body) or track.stance != "walk"
+        )
+
     def resize(self, shape: tuple[int, ...]) -> None:
         for track in self.tracks:
             track.mask = track.body = masks.resized(track.body, shape)
@@ -73,7 +86,7 @@ class Crowd:
         sank = track.upright_top is not None and top - track.upright_top > SUNK * track.stature
         went_down = track.proven and (sank or track.stance != "walk")
         bedding = remains & zones.mask
-        if went_down and masks.area(bedding) > 0.006 * track.stature**2:
+        if masks.area(bedding) > (0.004 if went_down else 0.03) * track.stature**2 and track.proven:
             track.rest = zones.under(bedding) or track.rest
             track.body, track.colours = bedding, None
         elif track.stir > 0.5 or not track.proven:
@@ -81,7 +94,8 @@ class Crowd:
         track.hidden, track.down = now, track.down if track.fall else None
         if track.rest:
             alarms.close_fall(track, now, found)
-            track.assume("lie" if track.rest.width > 0.85 * track.stature else "sit")
+            long = track.rest.is_bed or track.rest.width > 0.85 * track.stature
+            track.assume("lie" if long else "sit")
             return
         found.postures += track.evidence.close()
         if track.fall and track.is_crowded(now, BEHIND_SECONDS):

@@ -37,6 +37,9 @@ def classify(track: Track, body: Body, classifier: np.ndarray, zones: Zones) -> 
     if seated_in and lying_in:  # Legs stretched out on a bed are not legs on the floor.
         sit, slump = STANCES.index("sit"), STANCES.index("slump")
         odds[sit], odds[slump] = odds[sit] + odds[slump], 0
+    if masks.at_edge(body.mask) and body.part_areas[0] > body.part_areas[1:].sum():
+        # A head at the picture's edge says nothing of the body below it.
+        odds = track.belief if track.belief.any() else np.equal(STANCES, "walk").astype(float)
     track.believe(odds / odds.sum())
     track.hips = (float(hips[0]), float(hips[1]))
     track.rest = {"sit": seated_in, "slump": seated_in, "lie": lying_in}.get(track.stance)

@@ -53,6 +53,8 @@ def share_out(
         owners[piece] = np.array(claims)[near[claims].argmin(axis=0)] + 1
     for number, track in enumerate(tracks, 1):
         before, track.mask = track.mask, owners == number
+        if track.colours is None and before.any() and not track.mask.any():
+            track.body = before  # Where a walker was last seen, rather than last looked at.
         stir = masks.area(moving & (before | track.mask)) / max(masks.area(track.body), 1)
         track.stir += stir
         if stir > STIRRING:

@@ -41,6 +41,7 @@ class Track:
     misses: int = 0
     confidence: float = 0
     hips: Point = (0, 0)
+    headed: bool = False  # A head has been seen, which a bag or a blanket lacks.
     whole: bool = False  # Head and feet were both in view.
     upright_top: float | None = None  # The top of the head when they last stood.
     rest: Rest | None = None

@@ -22,7 +22,7 @@ SMALLEST_STRANGER = 45  # Pixels.
 # The confidence needed of someone who is followed already, who moves, and who has never moved.
 FOLLOWED, MOVING, MOTIONLESS = 0.45, 0.67, 0.85
 HEADLESS = 0.3  # Without a head in view, only this share of the usual doubt is allowed.
-SCRAP = 0.035  # Less of a body than this, in square body heights, tells nothing without a head.
+SCRAP = 0.03  # Less of a body than this, in square body heights, tells nothing without a head.
 MOST_MISSES = 3
 # The odds of being the person asked about: where the room shows, and where another is.
 UNCHANGED_ODDS, ANOTHERS_ODDS = 0.12, 0.005
@@ -69,7 +69,9 @@ class Tracker:
             if track.screened and (track.stir or not questions.in_doubt(track)):
                 continue  # A look would see the other person.
             if patches := questions.patches_due(track, now, bool((track.mask & unseen).any())):
-                whole = masks.area(track.mask) > masks.area(track.body) / 2
+                whole = masks.area(track.mask) > masks.area(track.body) / 2 or (
+                    track.mask.any() and masks.share(track.mask, track.body) < 0.2
+                )
                 self._ask(
                     masks.box_of(track.mask if whole else track.mask | track.body), patches, track
                 )
@@ -77,16 +79,20 @@ class Tracker:
 
     def challenge(self, strangers: list[np.ndarray]) -> bool:
         """Ask who they are. Returns whether any was large enough to be someone."""
-        taken = np.any([self.view.screens.mask, *(it.mask for it in self.crowd.visible)], axis=0)
-        strangers = [
-            it for it in strangers if masks.area(it & self.foreground & ~taken) >= SMALLEST_STRANGER
-        ]
-        for stranger in strangers[:2]:
-            if masks.share(stranger, self.foreground) > 0.5 and not any(
-                masks.share(stranger, it.mask) > 0.2 for it in self.crowd.visible
-            ):
-                self._ask(masks.box_of(stranger), probe.GLANCE)
-        return bool(strangers)
+        asked = 0
+        for stranger in strangers:
+            left = (
+                stranger & self.foreground & ~self.crowd.cover(stranger) & ~self.view.screens.mask
+            )
+            if asked < 2 and masks.area(left) >= max(SMALLEST_STRANGER, masks.area(stranger) / 2):
+                asked += 1
+                still = masks.share(stranger, self.moving) < 0.05
+                self._ask(masks.box_of(stranger), probe.STARE if still else probe.GLANCE)
+                if still:  # Asking again would get the same answer.
+                    self.view.background.accept(
+                        self.view.picture, left & ~masks.grown(self.crowd.cover(left), 2)
+                    )
+        return asked > 0
 
     def _look(self, box: Box, patches: int, others: list[Track], mirrored: bool = False) -> Look:
         odds = np.where(self.unchanged, np.float32(UNCHANGED_ODDS), np.float32(1))
@@ -124,7 +130,7 @@ class Tracker:
                 self._meet(track, body)
                 met.append(track)
         if subject and subject not in met:
-            self._miss(subject, seen)
+            self._miss(subject, met)
         self._clear(seen, met)
 
     def _memorise(self, track: Track) -> None:
@@ -134,14 +140,14 @@ class Tracker:
     def _newcomer(self, body: Body) -> Track | None:
         changed = masks.share(body.mask, self.foreground & ~self.view.background.unseen) > 0.3
         known = self.crowd.hidden_near(body)
-        needed = MOVING if changed or known else MOTIONLESS
+        needed = (MOTIONLESS, MOVING, FOLLOWED)[changed + (known is not None)]
         if 1 - body.confidence > (1 - needed) * (1 if body.has_head else HEADLESS):
             return None
         if known:
             known.hidden, known.stir = None, 1
             known.down = known.down if known.fall else None
             return known
-        if masks.share(body.mask, self.view.screens.mask) > 0.8:
+        if masks.share(body.mask, self.view.screens.mask) > 0.8 or self.crowd.dwarfs(body):
             return None
         return self.crowd.admit(body, self.frame.time, proven=changed)
 
@@ -152,36 +158,32 @@ class Tracker:
         track.stature += 0.5 * (body.stature - track.stature)
         box = masks.box_of(body.mask)
         self._memorise(track)
+        track.headed |= body.has_head
         track.whole = body.has_head and body.part_areas[3] > 0.008
         if track.stance == "walk":
             track.upright_top = box[1]
         track.looked, track.stir = self.frame.time, 0
 
-    def _miss(self, track: Track, seen: Look) -> None:
+    def _miss(self, track: Track, met: list[Track]) -> None:
         now = self.frame.time
         track.misses, track.looked = track.misses + 1, now
         track.looked_box = masks.box_of(track.mask)
-        remains = track.mask & ~self.view.background.unseen
-        covered = any(
-            masks.share(track.mask, body.mask) > 0.4
-            for body in seen.bodies
-            if body.confidence > FOLLOWED
-        )
-        emptied = masks.area(track.mask) < 0.2 * masks.area(track.body)
-        if track.fall or track.rest:
-            # Nobody leaves the floor or a bed without moving, and another may just be in front.
-            lost = (emptied and track.stir > 0.5) or (
-                not track.fall and track.misses >= MOST_MISSES and not covered
-            )
+        covered = any(masks.share(track.mask, other.body) > 0.4 for other in met)
+        emptied = masks.area(track.mask) < 0.15 * masks.area(track.body)
+        if track.fall or (track.down_looks > 1 and not track.rest):
+            # Nobody leaves the floor without moving. While the silhouette lies there, so do they.
+            lost = emptied and (track.stir > 0.5 or not track.fall)
+            track.down_looks += 1
+            track.stir = track.stir if emptied else 0
+        elif track.rest:
+            lost = (emptied and track.stir > 0.5) or (track.misses >= MOST_MISSES and not covered)
         else:
-            lost = (
-                emptied or covered or track.misses >= MOST_MISSES + 2 * (now - track.stirred < 0.3)
-            )
+            moving = now - track.stirred < 0.3
+            lost = emptied or covered or track.misses >= MOST_MISSES + 2 * moving
         if lost:
             track.crowded = now if covered else track.crowded
-            self.crowd.lose(track, now, self.zones, remains & (not covered), self.found)
-        elif track.fall:
-            track.stir = min(track.stir, 0.1) if not emptied else track.stir
+            remains = track.mask & ~self.view.background.unseen & (not covered)
+            self.crowd.lose(track, now, self.zones, remains, self.found)
 
     def _clear(self, seen: Look, met: list[Track]) -> None:
         """What the network saw to be nobody is room, however new it is."""
@@ -206,7 +208,9 @@ class Tracker:
 
 
 def _is_credible(body: Body, track: Track) -> bool:
-    substantial = body.has_head or masks.area(body.mask) > SCRAP * track.stature**2
+    substantial = body.has_head or masks.area(body.mask) > SCRAP * track.stature**2 * min(
+        1, 4 * (1 - body.confidence)
+    )
     return substantial and body.confidence >= FOLLOWED
 
 

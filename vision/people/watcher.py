@@ -61,9 +61,10 @@ class PeopleWatcher:
     @property
     def cover(self) -> np.ndarray:
         """255 where people are, at the size of the frames' small picture."""
-        if not self.state.crowd.visible:
+        crowd = self.state.crowd
+        if not crowd.visible:
             return np.zeros(self.state.size[::-1], np.uint8)
-        people = masks.grown(self._people(), 1).view(np.uint8) * 255
+        people = masks.grown(crowd.cover(crowd.visible[0].mask), 1).view(np.uint8) * 255
         return cv2.resize(people, self.state.size, interpolation=cv2.INTER_NEAREST)
 
     def see(self, frame: Frame) -> None:
@@ -129,9 +130,6 @@ class PeopleWatcher:
         lately = (self.state.time or 0) - track.stirred < 1 and track.stir > 0.15
         return lately or questions.in_doubt(track) or alarms.is_deciding(track)
 
-    def _people(self) -> np.ndarray:
-        return np.any([track.mask for track in self.state.crowd.visible], axis=0)
-
     def _tracker(self, frame: Frame, view: View, *change: np.ndarray) -> Tracker:
         room = (view, self.state.crowd, self._zones, self.state.memory)
         return Tracker(frame, self._network, *room, self._classifier, self._found, *change)
@@ -174,7 +172,7 @@ class PeopleWatcher:
                 afresh=False
             )
             state.surveyed = now
-        view.learn(now, self._people() if state.crowd.visible else np.zeros_like(moving))
+        view.learn(now, state.crowd.cover(moving))
         return True
 
     def _conclude(self, now: float) -> None:
