@@ -9,6 +9,7 @@ from django.utils import timezone
 
 EARLIEST = datetime(1950, 1, 1, tzinfo=UTC)
 FURTHEST_AHEAD = timedelta(days=3650)
+WIDEST_OFFSET = timedelta(hours=14)  # PostgreSQL refuses much more.
 
 DatePicker = partial(forms.DateInput, {"type": "date"}, "%Y-%m-%d")
 TimePicker = partial(forms.TimeInput, {"type": "time"}, "%H:%M")
@@ -21,6 +22,12 @@ SecondPicker = partial(
 def check_year(when: date) -> None:
     if not 2000 <= when.year < 2200:
         raise forms.ValidationError(f"Check the year: it reads {when.year}.")
+    _check_offset(when)
+
+
+def _check_offset(when: date | None) -> None:
+    if isinstance(when, datetime) and abs(when.utcoffset() or timedelta(0)) > WIDEST_OFFSET:
+        raise forms.ValidationError("Check the offset from UTC: no place has that one.")
 
 
 class MomentField(forms.DateTimeField):
@@ -31,6 +38,7 @@ class MomentField(forms.DateTimeField):
         super().validate(value)
         if value and not EARLIEST < value < timezone.now() + FURTHEST_AHEAD:
             raise forms.ValidationError("Check the year.")
+        _check_offset(value)
 
 
 class SeveralFilesInput(forms.FileInput):

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from rest_framework import serializers
 
 from activities.footage.forms import check_start
@@ -38,8 +40,16 @@ class RecordingSerializer(serializers.ModelSerializer):
         )
 
 
+class StartField(serializers.DateTimeField):
+    default_validators = [check_start]
+
+    def enforce_timezone(self, value: datetime) -> datetime:
+        check_year(value)  # First, or placing the year 9999 on the home's clock overflows.
+        return super().enforce_timezone(value)
+
+
 class StartSerializer(serializers.Serializer):
-    start = serializers.DateTimeField(validators=[check_start])
+    start = StartField()
 
 
 class UploadSerializer(serializers.Serializer):
@@ -50,7 +60,7 @@ class UploadSerializer(serializers.Serializer):
         max_length=1000,
         help_text="Its name with its folders, if they hold the date.",
     )
-    start = serializers.DateTimeField(required=False, validators=[check_start])
+    start = StartField(required=False)
 
 
 class ActivitySerializer(serializers.ModelSerializer):
