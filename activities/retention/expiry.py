@@ -94,8 +94,8 @@ def _expire_pictures(camera: Camera, due: QuerySet[Recording], kept: list[Span])
         end += pieces.SEAM  # Its last picture lasts a little beyond it.
         # Another copy of the same time that came later has its own days to run.
         later = camera.recordings.filter(end__gt=start, start__lt=end, pictures_erased=False)
-        later = later.exclude(pk__in=due).values_list("start", "end")
-        gone += spans.subtract([(start, end)], [*kept, *later])
+        running = later.exclude(pk__in=due).values_list("start", "end")
+        gone += spans.subtract([(start, end)], [*kept, *running])  # type: ignore[list-item]
     fewer = False
     for start, end in gone:
         minutes = reels.during(start.timestamp(), end.timestamp()).filter(camera=camera)

@@ -48,7 +48,7 @@ def sweep_trials() -> None:
 def _send(pk: int) -> None:
     from activities.tasks.setup import try_objects
 
-    try_objects.apply_async([pk], expires=600)
+    try_objects.apply_async((pk,), expires=600)
 
 
 def run_trial(pk: int) -> None:

@@ -19,7 +19,7 @@ def start_afresh() -> None:
     _execute("PRAGMA journal_mode=WAL")
     with app.connection_for_write() as connection:
         for queue in QUEUES:
-            connection.default_channel.queue_declare(queue)
+            connection.default_channel.queue_declare(queue)  # type: ignore[attr-defined]
 
 
 def purge_delivered() -> None:

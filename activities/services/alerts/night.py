@@ -76,7 +76,7 @@ def _for_stay(
             seen_leaving = any(start <= left <= end - UP_FOR for start, end in watched)
             # She may have left while the camera blinked, as when a light goes on.
             seen_up = any(spell.end - max(spell.start, left) >= UP_FOR for spell in up)
-            if seen_leaving or seen_up:
+            if seen_leaving or (seen_up and left >= dusk):
                 yield alert(Alert.Kind.LEFT_BED, f"stay {stay.pk} {bed}".strip(), left)
 
     if minutes := resident.alert_out_of_sight_minutes:
