@@ -166,7 +166,7 @@ class CloseUp:
         self, picture: np.ndarray, heat: np.ndarray, seed: tuple[int, int]
     ) -> Sighting:
         """Try the warm patch around a seed at a few levels: it may spill over, or fall short."""
-        tried = []
+        tried: list[Sighting] = []
         for level in (0.62, 0.8):
             _, labels = cv2.connectedComponents((heat > level).view(np.uint8))
             warm = (labels == labels[seed]).view(np.uint8)

@@ -44,7 +44,7 @@ def blobs(mask: np.ndarray, least_pixels: int) -> list[np.ndarray]:
 
 def share(mask: np.ndarray, within: np.ndarray) -> float:
     """How much of `mask` lies in `within`."""
-    return np.count_nonzero(mask & within) / max(1, np.count_nonzero(mask))
+    return int(np.count_nonzero(mask & within)) / max(1, int(np.count_nonzero(mask)))
 
 
 def strongest_channel(picture: np.ndarray) -> np.ndarray:

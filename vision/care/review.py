@@ -168,7 +168,8 @@ class Review:
         for item in self.items:
             known = item.name != UNKNOWN_OBJECT
             if known and item not in displaced and share(shape, grow(item.mask(shape), 3)) > 0.7:
-                if item.likeness(self.picture) < UNTOUCHED and item not in verdict.disturbed:
+                altered = item.likeness(self.picture) < UNTOUCHED and self._is_not_a_person(shape)
+                if altered and item not in verdict.disturbed:
                     verdict.disturbed.append(item)
                 return []
         evidence = np.clip(self._gap(verdict.before), *EVIDENCE_LEVELS) * shape
@@ -189,16 +190,20 @@ class Review:
     def _gap(self, before: np.ndarray) -> np.ndarray:
         return strongest_channel(cv2.absdiff(levels(before), levels(self.picture)))
 
+    def _is_not_a_person(self, place: np.ndarray) -> bool:
+        """A plain tunic can pass for a plain table, but does not keep still for long."""
+        return (
+            share(place, self.people) < 0.3
+            or self.surface.seconds_still(grow(place, 3)) >= APART_SECONDS
+        )
+
     def _is_bare(self, place: np.ndarray, before: np.ndarray) -> bool:
         if share(place, self.surface.still_for(1)) < 0.95:
             return False
         if share(place, difference(before, self.picture)) > 0.15:
             return False
-        if share(place, self.people) < 0.3:
-            return True
-        # A plain tunic can pass for a plain table, but does not keep still for long.
-        return (
-            self.surface.seconds_still(grow(place, 3)) >= APART_SECONDS
+        return share(place, self.people) < 0.3 or (
+            self._is_not_a_person(place)
             and share(grow(place, 6) - grow(place, 3), self.cover) < 0.5
             and float(np.median(self._gap(before)[place > 0])) <= SAME_LEVELS
         )

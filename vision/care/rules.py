@@ -70,7 +70,8 @@ def count_appearances(steps: list[Step]) -> int:
         elif step.action == "taken":
             stood.discard(step.name)
             count += 1
-    return count + len(stood) + len(used)
+    # Wheeling the table aside moves all that lives on it, so together those count once.
+    return count + bool(stood) + len(used)
 
 
 class RuleRunner:

@@ -40,6 +40,7 @@ class TableState:
     glanced: float = 0.0  # The last look beside someone.
     searched: float = 0.0
     search_pause: float = SEARCH_SECONDS
+    restless: bool = False
 
 
 class Table:
@@ -52,11 +53,7 @@ class Table:
 
     @property
     def restless(self) -> bool:
-        surface = self._state.surface
-        if surface is None:
-            return False
-        unsettled = surface.changed & (1 - surface.still_for(BESIDE_SECONDS))
-        return np.count_nonzero(unsettled) >= LEAST_OBJECT_PIXELS
+        return self._state.restless
 
     @property
     def decided_until(self) -> float:
@@ -107,6 +104,8 @@ class Table:
             patience = APART_SECONDS if stirring > PERSON_SHARE * people.size else CLEAR_SECONDS
             review = Review(view, surface, state.inventory.items, picture, people, cover, close_up)
             steps = self._look(review, patience) + self._glance(review)
+        unsettled = surface.changed & (1 - surface.still_for(BESIDE_SECONDS)) & view.surroundings
+        state.restless = bool(np.count_nonzero(unsettled) >= LEAST_OBJECT_PIXELS)
         surface.follow_light(picture, people, 2 * patience)
         self._found.objects += state.inventory.give_up_on_hidden(frame.time)
         return sorted(steps, key=lambda step: step.time)
@@ -117,7 +116,7 @@ class Table:
     def forget(self) -> None:
         """End every spell at the last frame seen. The next frame starts afresh."""
         self._found.objects += self._state.inventory.clear(self._state.time)
-        self._state.surface = None
+        self._state.surface, self._state.restless = None, False
 
     @property
     def _glance_is_due(self) -> bool:
@@ -175,7 +174,7 @@ class Table:
         if not (search or overdue) and np.count_nonzero(fresh) < LEAST_OBJECT_PIXELS / 2:
             return []
         area = surface.changed & surface.still_for(BESIDE_SECONDS)
-        verdict = review.beside_someone(area, fresh, search)
+        verdict = review.beside_someone(area, fresh | lasting * overdue, search)
         if search:  # It is the dearest look, so each that finds nothing delays the next.
             in_vain = not verdict.arrived and state.time - state.searched < RECENT_SEARCH_SECONDS
             pause = min(2 * state.search_pause, LONGEST_SEARCH_PAUSE)

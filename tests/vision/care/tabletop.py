@@ -76,7 +76,9 @@ class Tabletop:
                 cv2.circle(picture, (person + nod, 68), 27, (40, 45, 60), -1)
             picture = cv2.convertScaleAbs(cv2.GaussianBlur(picture, (3, 3), 0), alpha=self.light)
             if self.grey:
-                picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+                picture = cv2.cvtColor(
+                    cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR
+                )
             frame = Frame.of(self.time, picture)
             self.watcher.see(frame, np.zeros(frame.small.shape[:2], np.uint8))
             self.time += step
@@ -86,7 +88,7 @@ class Tabletop:
         return self
 
     def visit(self, place, name=None):
-        """For 5 s: someone hides a place, leaves `name` there or else clears it at 1 s, and goes."""
+        """In 5 s someone hides a place, leaves `name` there or clears it, and goes."""
         self.wait(1, person=place[0])
         self.things.pop(place, None)
         self.things |= {place: name} if name else {}

@@ -114,8 +114,9 @@ def test_kit_that_lives_on_the_table_counts_when_it_is_lifted_and_put_back():
 
 
 def test_nudging_kit_that_lives_on_the_table_is_no_activity():
-    nudges = [Step(time=time, action="moved", name="cuff") for time in (10, 30, 50)]
-    assert not run([rule()], nudges).activities
+    kit = ["soap", "towel"]
+    nudges = [Step(time=time, action="moved", name=name) for time in (10, 30, 50) for name in kit]
+    assert not run([rule(objects=kit)], nudges).activities
 
 
 def test_a_stranger_is_a_handling():

@@ -11,7 +11,10 @@ from vision.video.frame import Frame
 
 
 def about(spells, seconds=1):
-    return [(name, pytest.approx(a, abs=seconds), pytest.approx(b, abs=seconds)) for name, a, b in spells]
+    return [
+        (name, pytest.approx(a, abs=seconds), pytest.approx(b, abs=seconds))
+        for name, a, b in spells
+    ]
 
 
 def blood_pressure(table):
@@ -29,7 +32,8 @@ def test_a_monitor_put_down_used_and_put_back_is_blood_pressure(scene, grey):
 
 def test_a_run_resumed_at_every_turn_gives_the_same_events_on_an_epoch_clock(scene):
     whole, resumed = (
-        blood_pressure(Tabletop(scene, start=1.8e9, resuming=resuming)) for resuming in (False, True)
+        blood_pressure(Tabletop(scene, start=1.8e9, resuming=resuming))
+        for resuming in (False, True)
     )
     assert len(pack(resumed.watcher.state)) < 300_000
     assert resumed.finish().found == whole.finish().found
