@@ -19,6 +19,7 @@ class Supervisor:
     def __init__(self, commands: list[list[str]]) -> None:
         self._commands = commands
         self._children: list[subprocess.Popen[bytes]] = []
+        self._once: list[subprocess.Popen[bytes]] = []
         self._stopping = threading.Event()
 
     def __enter__(self) -> Self:
@@ -26,6 +27,10 @@ class Supervisor:
             signal.signal(number, lambda *_: self._stopping.set())
         self._children = [self._start(command) for command in self._commands]
         return self
+
+    def start_once(self, command: list[str]) -> None:
+        """It is stopped with the others, but not restarted."""
+        self._once.append(self._start(command))
 
     def run_until(self, done: Callable[[], bool] = lambda: False) -> bool:
         """Restart whatever dies until `done`. False means that we were told to stop first."""
@@ -46,10 +51,11 @@ class Supervisor:
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        for child in self._children:
+        children = self._children + self._once
+        for child in children:
             child.terminate()
         deadline = time.monotonic() + STOP_SECONDS
-        for child in self._children:
+        for child in children:
             try:
                 child.wait(max(0, deadline - time.monotonic()))
             except subprocess.TimeoutExpired:

@@ -1,7 +1,9 @@
 import socket
+import warnings
 from argparse import ArgumentParser
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from django.core.management import BaseCommand, CommandError, call_command
 
 from monitoring import heartbeats
@@ -57,6 +59,8 @@ def _work(name: str) -> None:
     elif name == Process.BEAT:
         app.start(["--quiet", "beat", "--scheduler=celery.beat:Scheduler"])
     else:
+        # Celery's warning about root is about pickled messages, which it does not accept here.
+        warnings.filterwarnings("ignore", category=SecurityWarning)
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         app.start(["--quiet", "worker", f"--queues={name}", *POOLS[name], *alone])
 

@@ -48,21 +48,18 @@ class Command(BaseCommand):
             with Supervisor([[*MANAGE, "process", name] for name in names]) as supervisor:
                 if supervisor.run_until(web.is_listening):
                     self._welcome(demo)
+                    if demo:
+                        supervisor.start_once([*MANAGE, "demo_footage"])
                     supervisor.run_until()
 
     def _welcome(self, demo: bool) -> None:
-        if not demo:
-            self._say(f"{greeting()}\nCtrl-C stops it.")
-            return
-        from activities.demo import build_demo_home, send_demo_footage
+        invitation = ""
+        if demo:
+            from activities.demo import build_demo_home  # It loads the vision core.
 
-        link = link_for(build_demo_home())
-        self._say(f"{greeting()}\nSign in to the demo (the link works once): {link}")
-        send_demo_footage()
-        self._say("The demo's synthetic footage is with the workers. Ctrl-C stops it.")
-
-    def _say(self, text: str) -> None:
-        self.stdout.write(text)
+            link = link_for(build_demo_home())
+            invitation = f"Sign in to the demo (the link works once): {link}\n"
+        self.stdout.write(f"{greeting()}\n{invitation}Ctrl-C stops it.")
         self.stdout.flush()
 
 
