@@ -107,6 +107,20 @@ class Crowd:
         ):
             track.down = now
 
+    def unplace(self, track: Track, now: float, found: Findings) -> None:
+        """Where they are is unknown. A fall stays open until someone is seen again."""
+        if not track.fall:
+            self.dismiss(track, now, found)
+            return
+        found.postures += track.evidence.close()
+        track.hidden, track.body, track.colours = now, np.ones_like(track.body), None
+
+    def dismiss_those_on(self, screens: np.ndarray, now: float, found: Findings) -> None:
+        for track in self.tracks if screens.any() else []:
+            left, top, right, bottom = map(int, track.roamed or masks.box_of(track.body))
+            if screens[top:bottom, left:right].mean() > 0.85:
+                self.dismiss(track, now, found)
+
     def dismiss(self, track: Track, now: float, found: Findings) -> None:
         found.postures += track.evidence.close()
         alarms.close_fall(track, now, found)

@@ -15,7 +15,7 @@ def in_doubt(track: Track) -> bool:
     if track.hidden is not None:
         return False
     if track.misses:
-        return not track.fall and track.misses < 2 * DOWN_LOOKS
+        return track.misses < 2 * DOWN_LOOKS
     if track.fall or (track.rest and track.agreeing > 1):
         return False
     clear = track.stance == "walk" and track.belief.max() > 0.75

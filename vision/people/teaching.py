@@ -26,7 +26,8 @@ def teach_floor(track: Track, now: float, zones: Zones) -> bool:
 def teach_seat(track: Track, zones: Zones) -> None:
     """Each spell of sitting teaches once. Lying, and sitting on the floor, never do."""
     seated = track.stance == track.evidence.posture == "sit" and track.hidden is None
-    sure = track.proven and track.agreeing > 1 and track.low < 0.15 and track.down is None
+    sure = track.proven and track.weight > 1.3 and track.low < 0.15 and track.down is None
+    sure &= track.agreeing > 1 and track.belief.max() > 0.6
     if seated and sure and not track.taught:
         zones.sit(np.array(track.hips), track.stature)
     track.taught = seated and (sure or track.taught)

@@ -42,6 +42,7 @@ class Track:
     confidence: float = 0
     hips: Point = (0, 0)
     headed: bool = False  # A head has been seen, which a bag or a blanket lacks.
+    roamed: Box | None = None  # Around everywhere that they have been.
     whole: bool = False  # Head and feet were both in view.
     upright_top: float | None = None  # The top of the head when they last stood.
     rest: Rest | None = None

@@ -52,6 +52,7 @@ class Tracker:
             if body.confidence > MOVING and not track:
                 self._ask(masks.box_of(body.mask), probe.STARE)
         for track in self.crowd.visible if afresh else []:
+            track.misses = int(track.looked < self.frame.time)  # To be looked for in the new light.
             track.mask = masks.grown(
                 track.body if track.colours is not None else track.mask | track.body, 2
             )
@@ -130,8 +131,9 @@ class Tracker:
                 self._meet(track, body)
                 met.append(track)
         if subject and subject not in met:
-            self._miss(subject, met)
+            self._miss(subject, met, seen)
         self._clear(seen, met)
+        self.crowd.dismiss_those_on(self.view.screens.mask, now, self.found)
 
     def _memorise(self, track: Track) -> None:
         staying = track.rest or track.stance not in ("walk", "bend")
@@ -158,13 +160,14 @@ class Tracker:
         track.stature += 0.5 * (body.stature - track.stature)
         box = masks.box_of(body.mask)
         self._memorise(track)
+        track.roamed = _around(track.roamed or box, box)
         track.headed |= body.has_head
         track.whole = body.has_head and body.part_areas[3] > 0.008
         if track.stance == "walk":
             track.upright_top = box[1]
         track.looked, track.stir = self.frame.time, 0
 
-    def _miss(self, track: Track, met: list[Track]) -> None:
+    def _miss(self, track: Track, met: list[Track], seen: Look) -> None:
         now = self.frame.time
         track.misses, track.looked = track.misses + 1, now
         track.looked_box = masks.box_of(track.mask)
@@ -173,6 +176,11 @@ class Tracker:
         if track.fall or (track.down_looks > 1 and not track.rest):
             # Nobody leaves the floor without moving. While the silhouette lies there, so do they.
             lost = emptied and (track.stir > 0.5 or not track.fall)
+            if masks.share(track.body, self.view.background.unseen & seen.empty) > 0.8:
+                # With no background to tell by, they may be anywhere: the next person seen is them.
+                if track.misses > MOST_MISSES:
+                    self.crowd.unplace(track, now, self.found)
+                return
             track.down_looks += 1
             track.stir = track.stir if emptied else 0
         elif track.rest:

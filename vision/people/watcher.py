@@ -23,6 +23,7 @@ from vision.video.frame import Frame
 
 FEWEST_MOVING = 12  # Pixels.
 STRANGER_SECONDS, REFINE_SECONDS = 0.35, 2
+BLINK_SECONDS = 20  # Someone resting is taken to be still there after so short a blindness.
 CALM_SECONDS, RECOUNT_SECONDS = 10, 120
 LONGEST_STEP_SECONDS = 30  # Longer gaps between frames do not count as footage seen.
 
@@ -84,7 +85,8 @@ class PeopleWatcher:
         state = self.state
         self._end_spells()
         for track in state.crowd.tracks:
-            if not (track.fall or track.concern or track.rest):
+            lost = track.concern and not track.rest
+            if not (track.fall or lost or (track.rest and end - start < BLINK_SECONDS)):
                 state.crowd.dismiss(track, start, self._found)
         if state.glimpse and state.glimpse.figures:
             self._found.glimpses.append(Glimpse(time=start, figures=[]))
@@ -95,11 +97,7 @@ class PeopleWatcher:
         """The camera was moved: nothing is where it was."""
         state = self.state
         for track in state.crowd.tracks:
-            if track.fall:
-                track.hidden, track.body = state.time, np.ones_like(track.body)
-                track.colours = None
-            else:
-                state.crowd.dismiss(track, state.time or 0, self._found)
+            state.crowd.unplace(track, state.time or 0, self._found)
         state.memory, state.view = Memory(clock=state.memory.clock), None
         self._zones = self._zones_for(None)
 

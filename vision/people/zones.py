@@ -11,7 +11,7 @@ from vision.people.floor import ring_of
 from vision.people.memory import Learned, Memory
 from vision.scene import RestZone, Scene
 
-SEAT_WINDOW = np.array([[-0.36, -0.3], [0.36, 0.12]])  # Around the hips, in body heights.
+SEAT_WINDOW = np.array([[-0.3, -0.22], [0.3, 0.1]])  # Around the hips, in body heights.
 NEIGHBOURING = 0.03
 MOST_SEATS = 20
 WALKED_OVER = 0.3  # When this share of a learned zone is floor, its furniture has gone.
