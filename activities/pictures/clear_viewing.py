@@ -1,11 +1,12 @@
-"""Who may see footage unmasked: a supervisor, with consent, for a reason that is logged."""
+"""Who may see footage unmasked: a supervisor or admin, with consent, for a logged reason."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from django.db.models import Q
 from django.utils import timezone
 
-from activities.models import Detection, Event, ObjectSpell, PostureSpell, Recording
+from activities.models import Correction, Detection, Event, ObjectSpell, PostureSpell, Recording
 from activities.models.recordings import PENDING
 from monitoring import spans
 from monitoring.accounts import log
@@ -14,6 +15,7 @@ from monitoring.accounts.models import User
 from monitoring.facility.models import ActivityType, Camera, Stay
 from monitoring.facility.privacy import without_consent
 from monitoring.formatting import clock, moment
+from monitoring.spans import Span
 
 GRANT_LASTS = timedelta(minutes=10)
 GRANT_COVERS = timedelta(minutes=15)  # Of footage, either side of the moment asked for.
@@ -25,15 +27,14 @@ _INSTANT = timedelta(seconds=1)
 def obstacle(user: User, camera: Camera, start: datetime, end: datetime) -> str:
     """Why this user cannot see this time unmasked, whatever the reason given. Empty if they can."""
     if not user.is_supervisor:
-        return "Only a supervisor can see footage unmasked."
+        return "Only a supervisor or an admin can see footage unmasked."
     room = camera.room_id
     if without_consent([room], start, end, to_clear_viewing=True)[room] or _withdrawn(
         camera, start, end
     ):
         return "A resident of this room has not consented to unmasked viewing."
-    before, after = start - PRIVATE_MARGIN, end + PRIVATE_MARGIN
-    if _is_private_care(camera, before, after):
-        return "Personal care such as hygiene is always masked."
+    if _is_private_care(camera, start, end):
+        return "Personal care such as hygiene, and the time around it, is always masked."
     waiting = Recording.objects.filter(
         camera__room=room, status__in=PENDING, end__gt=start, start__lt=end
     )
@@ -80,14 +81,40 @@ def _withdrawn(camera: Camera, start: datetime, end: datetime) -> bool:
 
 
 def _is_private_care(camera: Camera, start: datetime, end: datetime) -> bool:
-    """Any sign counts, so that rejecting or relabelling an activity does not uncover it."""
-    kinds = ActivityType.objects.filter(always_masked=True)
-    overlaps = (Q(end__gte=start) | Q(open=True)) & Q(start__lt=end)
-    in_room = Q(camera__room=camera.room_id)
-    handled = Q(start__range=(start, end)) | Q(end__range=(start, end), open=False)
-    kit = kinds.values("templates__name")
-    return (
-        Event.objects.filter(overlaps, room=camera.room_id, activity_type__in=kinds).exists()
-        or Detection.objects.filter(overlaps, in_room, name__in=kinds.values("name")).exists()
-        or ObjectSpell.objects.filter(handled, in_room, end__gte=start, name__in=kit).exists()
+    """Any sign counts, so that rejecting or correcting an activity does not uncover it."""
+    return any(
+        _has_signs_of(kind, camera.room_id, start, end)
+        for kind in ActivityType.objects.filter(always_masked=True)
     )
+
+
+def _has_signs_of(kind: ActivityType, room: int, start: datetime, end: datetime) -> bool:
+    # The care goes on, out of the table's sight, after its last object is picked up.
+    reach = max(timedelta(seconds=kind.timeout_seconds), PRIVATE_MARGIN)
+    start, soon = start - reach, end + PRIVATE_MARGIN
+    overlaps = (Q(end__gte=start) | Q(open=True)) & Q(start__lt=soon)
+    handled = Q(start__range=(start, soon)) | Q(end__range=(start, soon), open=False)
+    kit = ObjectSpell.objects.filter(camera__room=room, name__in=kind.templates.values("name"))
+    return (
+        Event.objects.filter(overlaps, room=room, activity_type=kind).exists()
+        or Detection.objects.filter(overlaps, camera__room=room, name=kind.name).exists()
+        or kit.filter(handled, end__gte=start).exists()
+        # The time that a person notes may be when it was over.
+        or any(first < end + reach and last >= start for first, last in _noted(kind, room, start))
+    )
+
+
+def _noted(kind: ActivityType, room: int, since: datetime) -> Iterator[Span]:
+    """Every time that a person has given for this care, even if it was changed later."""
+    noted = Correction.objects.filter(
+        event__room=room, at__gte=since, after__activity_type_id=kind.pk
+    )
+    events = Event.objects.filter(pk__in=noted.values("event"))
+    yield from events.timings()
+    retimings = Correction.objects.filter(event__in=events, action=Correction.Action.RETIME)
+    for before, *times in retimings.values_list("before", "event__start", "event__end"):
+        first, last = (
+            datetime.fromisoformat(before[name]) if name in before else time
+            for name, time in zip(("start", "end"), times, strict=True)
+        )
+        yield min(first, last), max(first, last)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from datetime import datetime
+from typing import NamedTuple
 
 from activities.models import ObjectCutout, ObjectSpell
 from activities.pictures import footage
@@ -13,6 +14,15 @@ from vision.pictures import encoding
 from vision.pictures.masking import Cutout
 
 _SIDE_PX = 128
+
+
+class Standing(NamedTuple):
+    """An object's time on the table, and its picture."""
+
+    start: float
+    end: float
+    cut_at: datetime
+    cutout: Cutout
 
 
 def note(camera: Camera, spells: Iterable[findings.ObjectSpell]) -> list[ObjectCutout]:
@@ -41,8 +51,7 @@ def cut(camera: Camera, rows: Iterable[ObjectCutout]) -> None:
         ObjectCutout.objects.filter(pk=row.pk).update(jpeg=row.jpeg)
 
 
-def during(camera: Camera, start: datetime, end: datetime) -> list[tuple[float, float, Cutout]]:
-    """Each object's time on the table, and its picture."""
+def during(camera: Camera, start: datetime, end: datetime) -> list[Standing]:
     spells = list(ObjectSpell.objects.during(start, end).filter(camera=camera))
     starts = {spell.start for spell in spells}
     rows = list(ObjectCutout.objects.filter(camera=camera, start__in=starts))
@@ -55,5 +64,6 @@ def during(camera: Camera, start: datetime, end: datetime) -> list[tuple[float, 
         if own:
             row = min(own, key=lambda row: math.dist(row.box, spell.box))
             cutout = Cutout(tuple(row.box), encoding.decode(bytes(row.jpeg or b"")))
-            found.append((spell.start.timestamp(), spell.end.timestamp(), cutout))
+            times = spell.start.timestamp(), spell.end.timestamp()
+            found.append(Standing(*times, row.recognised_at, cutout))
     return found

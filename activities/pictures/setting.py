@@ -1,7 +1,7 @@
 """All that is known of one camera's stretch of time, gathered once for many pictures."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from activities.pictures import cutouts
 from monitoring.facility.models import Camera
@@ -9,8 +9,10 @@ from monitoring.facility.privacy import forbidden
 from monitoring.facility.scenes import setup_at
 from vision.findings import Figure
 from vision.geometry import Outline
-from vision.pictures.film import Shot
+from vision.pictures.film import REACH_SECONDS, Shot
 from vision.pictures.masking import Overlay
+
+REACH = timedelta(seconds=REACH_SECONDS)
 
 
 class Setting:
@@ -20,7 +22,7 @@ class Setting:
         self.table: Outline | None = drawing.get("table")
         self._furniture = [zone["polygon"] for zone in drawing.get("rest_zones", [])]
         self._furniture += [self.table] if self.table else []
-        # A mask drawn today hides the past too, and removing one does not uncover it.
+        # Today's masks hide the past too, and what was filmed under a mask stays under it.
         versions = list(camera.setups.order_by("start", "pk"))
         applying = [one for one in versions if one == setup or start <= one.start <= end]
         self._privacy_masks = [
@@ -28,11 +30,14 @@ class Setting:
             for version in {*applying, *versions[-1:]}
             for outline in version.drawing.get("privacy_masks", [])
         ]
-        self._cutouts = cutouts.during(camera, start, end)
+        things = cutouts.during(camera, start, end)
+        # A picture borrows from other times, which must be allowed too.
+        sources = [start, end, *(thing.cut_at for thing in things)]
+        refusals = forbidden([camera.room_id], min(sources) - REACH, max(sources) + REACH)
         self._forbidden = [
-            (first.timestamp(), last.timestamp())
-            for first, last, _ in forbidden([camera.room_id], start, end)[camera.room_id]
+            (first.timestamp(), last.timestamp()) for first, last, _ in refusals[camera.room_id]
         ]
+        self._things = [thing for thing in things if self.allows(thing.cut_at.timestamp())]
 
     def allows(self, time: float) -> bool:
         return not any(first <= time <= last for first, last in self._forbidden)
@@ -44,7 +49,7 @@ class Setting:
     def overlay(self, time: float, figures: Sequence[Figure]) -> Overlay:
         return Overlay(
             figures=figures,
-            cutouts=[cutout for first, last, cutout in self._cutouts if first <= time <= last],
+            cutouts=[thing.cutout for thing in self._things if thing.start <= time <= thing.end],
             furniture=self._furniture,
             privacy_masks=self._privacy_masks,
         )

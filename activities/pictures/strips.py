@@ -62,8 +62,6 @@ def _moments(camera: Camera, slices: list[tuple[float, float]]) -> dict[int, tup
             first, last = slices[index]
             middle = (first + last) / 2
             if shot := film.shot_at(middle, max((last - first) / 2, REACH_SECONDS)):
-                moments[index] = (
-                    min(max(middle, shot.start, first), max(shot.end, first), last),
-                    shot,
-                )
+                time = min(max(middle, shot.start, first), max(shot.end, first), last)
+                moments[index] = time, shot
     return moments

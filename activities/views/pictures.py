@@ -43,7 +43,7 @@ def picture(request: Request, pk: int) -> HttpResponse:
     )
     if when:
         clear = query["clear"] and clear_viewing.may_view_clear(request, camera, when)
-        still = frames.still(camera, when, width, clear)
+        still = frames.still(camera, when, width, clear, query["edges"])
     if still is None:
         if not query["slate"]:
             raise Http404("There is no picture of that time.")

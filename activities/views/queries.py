@@ -51,6 +51,7 @@ class PictureQuery(Query):
     at = Epoch()
     width = forms.IntegerField(required=False, min_value=64, max_value=1920)
     clear = forms.BooleanField(required=False)
+    edges = forms.BooleanField(required=False)  # The room's straight edges, to draw by.
     slate = forms.BooleanField(required=False)  # Rather than 404, where there is no picture.
 
 

@@ -17,6 +17,8 @@ from vision.pictures import palette
 
 IMPRESSION_CELLS = 64  # Across the picture's long side.
 BLUR_CELLS = 1.0
+SHORTEST_EDGE = 1 / 16  # Of the long side.
+_EDGE_PX = 640
 WHOLE: Box = (0, 0, 1, 1)
 _SHIFT = 3  # OpenCV draws to an eighth of a pixel.
 
@@ -62,8 +64,12 @@ def mask(
     size: tuple[int, int],
     window: Box = WHOLE,
     clear: bool = False,
+    edges: bool = False,
 ) -> np.ndarray:
-    """A window of the picture, fit to serve. A clear one keeps only the privacy masks."""
+    """A window of the picture, fit to serve. A clear one keeps only the privacy masks.
+
+    With `edges`, long straight lines are ruled in: furniture has them, and faces do not.
+    """
     source = picture.copy()
     for outline in overlay.privacy_masks:  # First as well as last, or the blur would spread it.
         _cover(source, _Sheet(source.shape[1::-1], WHOLE).points(outline), (128, 128, 128))
@@ -72,6 +78,9 @@ def mask(
         result = sheet.enlarge(source)
     else:
         result = _blurred_room(impression(source), sheet)
+        if edges:
+            lines = [sheet.points(line) for line in _straight_edges(source)]
+            cv2.polylines(result, lines, False, palette.EDGE, 2, cv2.LINE_AA, _SHIFT)
         for outline in overlay.furniture:
             cv2.polylines(
                 result, [sheet.points(outline)], True, palette.FURNITURE, 1, cv2.LINE_AA, _SHIFT
@@ -117,6 +126,16 @@ def _blurred_room(cells: np.ndarray, sheet: _Sheet) -> np.ndarray:
     levelled = cv2.addWeighted(cells, gain, cells, 0, 168 - gain * mean)
     smooth = cv2.GaussianBlur(cv2.resize(levelled, None, fx=2, fy=2), (0, 0), 2 * BLUR_CELLS)
     return sheet.enlarge(cv2.LUT(cv2.cvtColor(smooth, cv2.COLOR_GRAY2BGR), palette.ROOM_TONES))
+
+
+def _straight_edges(picture: np.ndarray) -> np.ndarray:
+    size = fit(picture, _EDGE_PX)
+    grey = cv2.cvtColor(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2GRAY)
+    lifted = cv2.createCLAHE(3, (4, 4)).apply(grey)  # For dark rooms.
+    found = cv2.createLineSegmentDetector(scale=0.5).detect(lifted)[0]
+    lines = np.reshape([] if found is None else found, (-1, 2, 2))
+    lengths = np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1)
+    return (lines[lengths >= _EDGE_PX * SHORTEST_EDGE] + 0.5) / size
 
 
 def _rounded(outline: Outline) -> np.ndarray:

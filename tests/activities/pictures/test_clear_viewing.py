@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from activities.models import Event, ObjectSpell, PostureSpell, Recording
 from activities.pictures import clear_viewing
+from activities.services import corrections
 from monitoring.accounts.models import LogEntry
 from monitoring.facility.models import ActivityType, CameraSetup, Consent, Stay
 from tests.support.pipeline import NINE, after
@@ -25,7 +26,17 @@ def ask(ward, stored, client):
 def hygiene(ward, **fields):
     kind = ActivityType.objects.get(name="hygiene")
     times = {"start": after(30), "end": after(90)} | fields
-    Event.objects.create(room=ward.room, kind="care", activity_type=kind, **times)
+    return Event.objects.create(room=ward.room, kind="care", activity_type=kind, **times)
+
+
+def noted(ward, start=30):
+    kind = ActivityType.objects.get(name="hygiene")
+    return corrections.add(ward.room, kind, after(start), after(start + 60), ward.staff)
+
+
+def lotion(ward, start, end):
+    times = {"start": after(start), "end": after(end)}
+    ObjectSpell.objects.create(camera=ward.camera, name="lotion", box=[0] * 4, score=1, **times)
 
 
 def test_a_supervisor_sees_clearly_only_after_giving_a_reason_which_is_logged(
@@ -50,8 +61,15 @@ OBSTACLES = {
     "hygiene still going on": lambda ward: hygiene(
         ward, start=after(-900), end=after(-800), open=True
     ),
-    "hygiene kit handled": lambda ward: ObjectSpell.objects.create(
-        camera=ward.camera, name="lotion", box=[0, 0, 1, 1], score=1, start=NINE, end=after(999)
+    "hygiene kit put down": lambda ward: lotion(ward, 0, 999),
+    "hygiene kit in use at the bed": lambda ward: lotion(ward, -9000, -300),
+    "dressing after hygiene": lambda ward: hygiene(ward, start=after(-900), end=after(-300)),
+    "hygiene noted once it was over": lambda ward: noted(ward, 600),
+    "noted hygiene relabelled": lambda ward: corrections.relabel(
+        noted(ward), ActivityType.objects.get(name="feeding"), ward.supervisor
+    ),
+    "noted hygiene retimed": lambda ward: corrections.retime(
+        noted(ward), after(9000), after(9060), ward.supervisor
     ),
     "not analysed": lambda ward: Recording.objects.update(status="waiting"),
     "a stranger in a vacant room": lambda ward: (
@@ -71,6 +89,25 @@ def test_it_is_refused_and_an_earlier_grant_stops_working(ward, ask, look, is_cl
     assert not any(map(is_clear, look(9.5, "camera-clip", clear=1).values()))
     assert ask().context["form"].non_field_errors()
     assert LogEntry.objects.filter(action="clear_view").count() == 1
+
+
+def test_hygiene_long_over_and_kit_that_merely_stands_there_are_no_obstacle(
+    ward, ask, look, is_clear
+):
+    hygiene(ward, start=after(-1900), end=after(-1300))
+    lotion(ward, -1300, 9000)
+    ask()
+    assert is_clear(look(2, clear=1))
+
+
+def test_an_admin_is_held_to_a_supervisors_terms(ward, ask, look, is_clear, client_of):
+    client_of(ward.admin)
+    assert not is_clear(look(2, clear=1))
+    ask()
+    assert is_clear(look(2, clear=1))
+    assert LogEntry.objects.get(action="clear_view").user == ward.admin
+    Consent.objects.update(clear_viewing=False)
+    assert not is_clear(look(2, clear=1))
 
 
 def test_a_grant_expires(ask, look, is_clear, monkeypatch):

@@ -3,15 +3,16 @@ import numpy as np
 import pytest
 from django.urls import reverse
 
-from activities.models import ObjectCutout, Recording, Reel
+from activities.models import ObjectCutout, ObjectSpell, Recording, Reel
 from activities.pictures import reels
 from activities.pictures.playback import masked_clip
 from activities.services.footage import discard
 from activities.services.footage.worker import drain
 from monitoring.facility.models import Consent, PrivacyPause
 from tests.support.pipeline import NINE, after, cut, set_up, upload
+from tests.vision.video import films
 from vision.findings import Figure, Findings, Glimpse
-from vision.pictures import palette
+from vision.pictures import encoding, palette
 from vision.video import Frame
 
 SQUARE = [(0.4, 0.3), (0.6, 0.3), (0.6, 0.7), (0.4, 0.7)]
@@ -98,6 +99,59 @@ def test_a_pause_hides_pictures_and_strips_before_anything_is_erased(ward, look,
     filled = strip(0, 120)[0, :, 3] > 0
     assert not filled[300:600].any()
     assert filled[20:290].all() and filled[610:].all()
+
+
+def test_a_strip_that_begins_as_a_pause_ends_borrows_nothing_from_it(ward, strip):
+    film(ward.camera, 0, 30, SQUARE)
+    PrivacyPause.objects.create(room=ward.room, start=NINE, end=after(31), by=ward.staff)
+    assert not strip(31, 40)[..., 3].any()
+
+
+def test_an_object_cut_from_a_forbidden_frame_does_not_show_later(ward, look):
+    red = np.full((8, 8, 3), (0, 0, 255), np.uint8)
+    thing = {"camera": ward.camera, "name": "tray", "box": [0, 0, 0.5, 0.5], "start": after(5)}
+    ObjectSpell.objects.create(**thing, end=after(120), score=1)
+    ObjectCutout.objects.create(**thing, recognised_at=after(6), jpeg=encoding.jpeg(red))
+    film(ward.camera, 0, 120)
+    assert share_of(red[0, 0], look(100)) > 0.2
+    Consent.objects.update(start=after(60))
+    assert share_of(red[0, 0], look(100)) == 0
+
+
+def test_the_editors_picture_has_the_rooms_edges_and_obeys_the_same_gate(ward, stored, look):
+    assert share_of(palette.EDGE, look(2)) == 0 < share_of(palette.EDGE, look(2, edges=1))
+    PrivacyPause.objects.create(room=ward.room, start=NINE, end=after(8), by=ward.staff)
+    assert look(2, edges=1) is None
+
+
+def lit_on_the_left(time):
+    picture = np.zeros((films.HEIGHT, films.WIDTH, 3), np.uint8)
+    picture[:, : films.WIDTH // 2] = 255 * (time < 2)
+    picture[:, films.WIDTH // 2 :] = 255 * (time >= 2)
+    return picture
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("h265.mp4", {"codec": "libx265", "b_frames": 2}),
+        ("h265.ts", {"codec": "libx265"}),
+        ("mjpeg.avi", {"codec": "mjpeg"}),
+        ("mpeg4.avi", {"codec": "mpeg4"}),
+        ("grey.mkv", {"pixels": "gray"}),
+        ("ten-bit.mkv", {"pixels": "yuv420p10le"}),
+        ("rotated.mp4", {"rotation": -90}),
+    ],
+)
+def test_any_codec_plays_upright_from_the_moment_asked_for(ward, look, tmp_path, name, options):
+    upload(ward.camera, films.film(tmp_path / name, lit_on_the_left, 4, **options))
+    frames = look(1, "camera-clip")
+    assert max(frames) == pytest.approx(2.9, abs=0.2)
+    for time, picture in [*frames.items(), (0, look(1)), (2, look(3))]:
+        picture = np.rot90(picture) if "rotation" in options else picture
+        left, right = (half.mean() for half in np.hsplit(picture, 2))
+        assert picture.shape[1] == 640
+        assert abs(time - 1) < 0.15 or (left > right + 30 if time < 1 else right > left + 30)
 
 
 def test_playback_skips_a_pause_and_keeps_time(ward, stored, look):

@@ -24,6 +24,18 @@ def test_detail_as_fine_as_a_face_is_lost_though_nobody_was_detected(period):
     assert mask(picture, Overlay(), SIZE)[INSIDE][..., 1].std() < stripes.std() / 30
 
 
+def test_a_sketch_adds_long_straight_edges_and_nothing_of_a_face():
+    bed = np.full((360, 640, 3), 200, np.uint8)
+    bed[200:300, 100:500] = 60
+    lying = bed.copy()
+    cv2.circle(lying, (300, 250), 24, (220, 220, 220), -1)
+    for feature in ((291, 243), (309, 243), (300, 262)):
+        cv2.circle(lying, feature, 4, (0, 0, 0), -1)
+    added = (mask(lying, Overlay(), SIZE, edges=True) != mask(lying, Overlay(), SIZE)).any(axis=2)
+    assert added[197:203, 110:490].any(axis=0).all()
+    assert not added[210:290, 110:490].any()
+
+
 def test_colour_is_lost_so_that_bare_skin_does_not_show():
     picture = cv2.GaussianBlur(noise(), (0, 0), 9)
     grey = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
@@ -43,13 +55,13 @@ def test_an_object_is_sharp_from_its_cutout_whatever_passes_in_front_of_it():
         assert np.array_equal(shown[INSIDE], cutout.picture[22:122, 24:104])
 
 
-@pytest.mark.parametrize("clear", [False, True])
-def test_nothing_under_a_privacy_mask_reaches_the_picture(clear):
+@pytest.mark.parametrize("how", [{}, {"clear": True}, {"edges": True}])
+def test_nothing_under_a_privacy_mask_reaches_the_picture(how):
     other = noise()
     other[108:252, 256:384] = 255
     figure = Figure(person=1, posture="sit", outline=SQUARE)
     overlay = Overlay([figure], [Cutout((0.45, 0.4, 0.55, 0.6), noise())], (), [SQUARE])
-    first, second = (mask(picture, overlay, SIZE, clear=clear) for picture in (noise(), other))
+    first, second = (mask(picture, overlay, SIZE, **how) for picture in (noise(), other))
     assert np.array_equal(first, second)
     assert (first[INSIDE] == palette.PRIVATE).all()
 

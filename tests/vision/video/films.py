@@ -55,7 +55,7 @@ def film(path, draw, seconds, *, start=0, key=2, b_frames=0, stamp=None, codec="
         file.metadata.update(more.get("tags", {}))
         stream = file.add_stream(codec, FPS, options | more.get("options", {}))
         stream.height, stream.width = draw(start).shape[:2]
-        stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        stream.pix_fmt = more.get("pixels", "yuvj420p" if codec == "mjpeg" else "yuv420p")
         stream.thread_count = 1
         if "rotation" in more:
             stream.set_display_rotation(more["rotation"])
