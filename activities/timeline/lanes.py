@@ -94,7 +94,8 @@ def _timeline(axis: Axis, parts: list[tuple[int, Span]], events: QuerySet[Event]
     shown = events.filter(end__gte=axis.start, start__lt=axis.end).exclude(
         state=Event.State.REJECTED
     )
-    timeline = Timeline(axis, events=list(shown.select_related("activity_type").order_by("start")))
+    shown = shown.select_related("activity_type", "review").order_by("start")
+    timeline = Timeline(axis, events=list(shown))
     spells: dict[str, list[Span]] = defaultdict(list)
     now = timezone.now()
     for room_id, (start, end) in parts:

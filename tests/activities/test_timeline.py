@@ -1,4 +1,6 @@
+import re
 from datetime import date, timedelta
+from html import unescape
 
 import pytest
 from django.db import connection
@@ -7,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from activities.models import Coverage, Detection, Event, FrameIndex, PostureSpell, Trial
+from activities.services.falls import review_fall
 from activities.timeline import small_timelines
 from activities.timeline.axis import Axis
 from activities.timeline.zoom import Zoom
@@ -81,6 +84,23 @@ def test_a_resident_who_moves_keeps_her_history_and_never_shows_the_last_occupan
     response = page("resident-timeline", ward.resident)
     assert response.context["timeline"].events == [hers]
     assert lanes(response)["Lying"].summary == "1 h"
+
+
+def test_a_timeline_offers_to_add_an_activity_for_its_subject_and_time(ward, page, client):
+    for name, subject in (("room-timeline", ward.room), ("resident-timeline", ward.resident)):
+        text = page(name, subject, at=NINE.timestamp()).text
+        form = client.get(unescape(re.search(r'/activities/add/[^"]+', text)[0])).context["form"]
+        assert (form["whose"].value(), form["start"].initial) == (
+            f"resident-{ward.resident.pk}",
+            NINE,
+        )
+
+
+def test_what_has_been_reviewed_no_longer_asks_to_be(ward, page):
+    event = Event.objects.create(room=ward.room, kind="lost_from_view", start=NINE, end=after(60))
+    assert "Awaiting review" in page().text
+    review_fall(event, ward.supervisor, "lowered")
+    assert "Reviewed: lowered themselves" in page().text
 
 
 def test_an_empty_day_leads_to_the_nearest_event(ward, page):
