@@ -62,10 +62,12 @@ class Evidence:
         if line.activity_type_id:
             given = self._activities[line.resident_id, line.activity_type_id]
             return _during(given, start, end)
+        away = self._sight.away(line.resident_id)  # Then whoever came was not visiting her.
         return [
             visit
             for stay, first, last in self._sight.stays(line.resident_id, start, end)
             for visit in _during(self._visits[stay.room_id], first, last)
+            if not away or spans.subtract([(visit.start, visit.end)], away)
         ]
 
 

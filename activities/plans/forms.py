@@ -12,14 +12,12 @@ from activities.models import Absence, Answer, PlanLine
 from activities.models.plans import EVERY_DAY
 from activities.plans.editing import last_day_of
 from activities.plans.schedule import LATEST, window
-from monitoring.facility.forms.residents import MomentField
 from monitoring.facility.models import ActivityType, Resident
 from monitoring.formatting import duration
-from monitoring.forms import DatePicker, TimePicker
+from monitoring.forms import FURTHEST_AHEAD, DatePicker, MomentField, TimePicker
 
 VISIT = "visit"
 INTERVALS = (15, 30, 60, 90, 120, 180, 240, 360, 480, 720)
-FURTHEST = timedelta(days=3650)
 
 
 class DayField(forms.DateField):
@@ -28,7 +26,7 @@ class DayField(forms.DateField):
 
     def validate(self, value: date | None) -> None:
         super().validate(value)
-        if value and not date(1971, 1, 1) < value < timezone.localdate() + FURTHEST:
+        if value and not date(1971, 1, 1) < value < timezone.localdate() + FURTHEST_AHEAD:
             raise ValidationError("Check the year.")
 
 

@@ -11,20 +11,15 @@ from monitoring.accounts.models import User
 from monitoring.facility.models import Resident, Room, Stay
 
 
-def _latest_stay(resident: Resident) -> Stay | None:
-    stays: QuerySet[Stay] = resident.stays.select_related("room")
-    return stays.filter(start__lte=timezone.now()).last() or stays.first()
-
-
 def room_of(resident: Resident, user: User) -> Room | None:
     """Where she lives, or last lived, if the user looks after that room."""
-    stay = _latest_stay(resident)
+    stay = resident.latest_stay
     return Room.objects.visible_to(user).filter(pk=stay.room_id).first() if stay else None
 
 
 def find_in_care(user: User, pk: int) -> Resident:
     resident = find(Resident, user, pk)
-    if not user.is_admin and not room_of(resident, user):
+    if not resident.is_in_care_of(user):
         raise Http404
     return resident
 
@@ -38,7 +33,7 @@ def with_plans(user: User) -> QuerySet[Resident]:
 
 
 def note_change(user: User, resident: Resident, what: str, reason: str = "") -> None:
-    stay = _latest_stay(resident)
+    stay = resident.latest_stay
     unit_id = stay.room.unit_id if stay else None
     summary = f"Care plan of {resident}: {what}"
     log.record(user, log.Action.CHANGE, summary, unit_id=unit_id, reason=reason)

@@ -56,7 +56,7 @@ class Sight:
         ]
         if not absences:
             return None
-        away = spans.total(spans.clip(self._away(item.resident_id), item.start, item.end))
+        away = spans.total(spans.clip(self.away(item.resident_id), item.start, item.end))
         return absences[0] if away * 2 >= item.end - item.start else None
 
     def blindness(self, item: DueItem) -> str:
@@ -66,9 +66,9 @@ class Sight:
             cameras, lack = self.cameras_for(stay, item.line.activity_type, first, last)
             if not cameras:
                 return lack
-            gaps += self._shared_gaps(cameras, first, last, self._away(item.resident_id))
+            gaps += self._shared_gaps(cameras, first, last, self.away(item.resident_id))
         unseen = spans.total((gap.start, gap.end) for gap in gaps)
-        if unseen < BLIND_ENOUGH:
+        if unseen < min(BLIND_ENOUGH, item.end - item.start):
             return ""
         reason = max(gaps, key=lambda gap: gap.end - gap.start).reason.label
         if unseen == item.end - item.start:
@@ -94,7 +94,7 @@ class Sight:
             lack = elsewhere or lack or unable or ""
         return able, lack or "The room has no camera"
 
-    def _away(self, resident_id: int) -> list[spans.Span]:
+    def away(self, resident_id: int) -> list[spans.Span]:
         return [(one.start, one.end or self._end) for one in self._absences.get(resident_id, [])]
 
     def _shared_gaps(

@@ -114,7 +114,8 @@ def _entries(stays: list[Stay], start: datetime, end: datetime) -> list[Entry]:
     for stay in stays:
         first, last = max(start, stay.start), min(end, stay.end or end, timezone.now())
         blind = [gap for gap in gaps[stay.room_id] if gap.start < last and gap.end > first]
-        visited = spans.clip(visits[stay.room_id], first, last)
+        gone = [(one.start, one.end or end) for one in absences[stay.resident_id]]
+        visited = spans.subtract(spans.clip(visits[stay.room_id], first, last), gone)
         hers, unknown = beds[stay.pk]
         entries.append(
             Entry(

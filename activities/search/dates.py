@@ -46,6 +46,7 @@ ORDINAL = r"(?:st|nd|rd|th)"
 NUMBER = rf"(?P<day>\d{{1,2}}){ORDINAL}?"
 YEAR = r"(?:(?:,? ?|[-/.])(?P<year>(?:19|2[01])\d\d)|[-/](?P<short>\d\d))?"
 TO = r" ?(?:-|to|until|till|through|thru) ?"
+BEFORE = r",? (?:and |but )?before "
 END = r"(?![^\W_]|[/:.]\d| ?[ap]m\b)"
 Match = re.Match[str]
 
@@ -145,6 +146,12 @@ def _whole_month(found: Match, today: date) -> list[Days]:
     return _whole("month", first.first)
 
 
+def _whole_year(found: Match, today: date) -> list[Days]:
+    """Only a recent one: 2000 and 2130 are times of day."""
+    year = int(found["year"])
+    return _whole("year", date(year, 1, 1)) if 0 <= today.year - year < 10 else []
+
+
 def _day_of_month(found: Match, today: date) -> list[Days]:
     months = (today - relativedelta(months=back) for back in range(3))
     days = [one for m in months for one in _on(m.year, m.month, int(found["day"]), today)]
@@ -181,7 +188,7 @@ _SPELLINGS: list[tuple[str, Callable[[Match, date], list[Days]]]] = [
         rf"{_FULL_YEAR}[-/](?P<number>0[1-9]|1[0-2])",
         lambda found, _: _whole("month", date(int(found["year"]), int(found["number"]), 1)),
     ),
-    (_FULL_YEAR, lambda found, _: _whole("year", date(int(found["year"]), 1, 1))),
+    (_FULL_YEAR, _whole_year),
     (rf"(?P<day>\d\d?){ORDINAL}", _day_of_month),
 ]
 _PATTERNS = [(re.compile(f"(?:{pattern}){END}", re.ASCII), read) for pattern, read in _SPELLINGS]

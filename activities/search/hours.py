@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, time
 
-from activities.search.dates import DAY, TO, Days
+from activities.search.dates import BEFORE, COUNT, DAY, TO, Days, count_of, read_date
+from monitoring import spans
 
 DAY_MINUTES = 24 * 60
 NEAR_MINUTES = 30
@@ -25,14 +26,42 @@ class Hours:
 
 
 _END = r"(?![^\W_]|[/:.]\d)"
-_TIME = r"(?:noon|midday|midnight|\d\d?(?:[:.]\d\d)? ?[ap]\.?m\.?|\d\d?:\d\d(?::\d\d)?)"
+_TIME = (
+    r"(?:noon|midday|midnight|\d\d?(?:[:.]\d\d)? ?[ap]\.?m\.?|\d\d?:\d\d(?::\d\d)?"
+    r"|(?:[01]\d|2[0-3])[0-5]\d(?: ?(?:hours|hrs|h))?)"
+)
 _PART = re.compile(
     rf"(?:(?P<which>this|last) |(?P<to>to)|over)?(?P<part>{'|'.join(PARTS)})s?{_END}"
 )
-_RANGE = re.compile(rf"(?:from )?(?P<first>{_TIME}|\d\d?){TO}(?P<last>{_TIME}){_END}", re.ASCII)
-_SINGLE = re.compile(
-    rf"(?:(?P<word>after|since|from|before|until|by|around) )?(?P<time>{_TIME}){_END}", re.ASCII
+_NIGHTS = re.compile(rf"(?:last|past) {COUNT} nights?{_END}", re.ASCII)
+_RANGE = re.compile(
+    rf"(?:(?:from|after) )?(?P<first>{_TIME}|\d\d?)(?:{TO}|{BEFORE})(?P<last>{_TIME}){_END}",
+    re.ASCII,
 )
+_SINGLE = re.compile(
+    rf"(?:(?P<word>after|since|from|before|until|by|around|at) )?(?P<time>{_TIME}){_END}", re.ASCII
+)
+_SINCE = re.compile(r"(?:since|after) (?:the )?")
+_THEN = re.compile(r",? (?:at |on )?")
+
+
+def read_since(text: str, at: int, now: datetime) -> tuple[int, datetime] | None:
+    """A moment in both day and time: "since last night", "since 2pm yesterday"."""
+    if not (lead := _SINCE.match(text, at)):
+        return None
+    end, days, clock = lead.end(), [], None
+    for _ in range(2):
+        place = then.end() if (then := _THEN.match(text, end)) else end
+        if not days and (dated := read_date(text, place, now.date())) and dated[1]:
+            end, days = dated
+        elif not clock and (found := _SINGLE.match(text, place)) and not found["word"]:
+            end, clock = found.end(), _hours(_minutes(found["time"]), 0)
+        elif not clock and lead[0].startswith("since") and _PART.match(text, place):
+            end, clock, day = read_hours(text, place, now) or (end, None, None)
+            days = days or ([day] if day else [])
+    if not clock or len(days) != 1 or re.match(f"{TO}|{BEFORE}", text[end:]):
+        return None
+    return end, spans.local_time(days[0].first, clock.opens)
 
 
 def read_hours(text: str, at: int, now: datetime) -> tuple[int, Hours | None, Days | None] | None:
@@ -47,11 +76,16 @@ def read_hours(text: str, at: int, now: datetime) -> tuple[int, Hours | None, Da
         if still_night and found["which"] == "last" and now.hour < 5:
             named = Days(day - DAY, day)  # In the small hours, it may be either night.
         return found.end(), Hours(time(opens), time(closes)), named
+    if found := _NIGHTS.match(text, at):
+        latest = now.date() - DAY
+        days = Days(latest - DAY * max(count_of(found["count"]) - 1, 0), latest)
+        return found.end(), Hours(*map(time, PARTS["night"])), days
     if found := _RANGE.match(text, at):
         first, last = _minutes(found["first"]), _minutes(found["last"])
-        bare = not re.search("[a-z]", found["first"]) and "p" in found["last"]
-        if bare and first is not None and last is not None and first + 720 < last:
-            first += 720  # "2-4pm".
+        bare = re.fullmatch(r"[1-9]\d?(?::\d\d)?", found["first"]) and "m" in found["last"]
+        if bare and first is not None and last is not None and first < 780:
+            # The nearer of the two that it could be: "2-4pm", "10-6am".
+            first = min(first % 720, first % 720 + 720, key=lambda it: (last - it - 1) % 1440)
         return found.end(), _hours(first, last), None
     if found := _SINGLE.match(text, at):
         minutes = _minutes(found["time"])
@@ -73,7 +107,7 @@ def read_hours(text: str, at: int, now: datetime) -> tuple[int, Hours | None, Da
 def _minutes(text: str) -> int | None:
     if text in ("noon", "midday", "midnight"):
         return 0 if text == "midnight" else 720
-    hour, minute = [*map(int, re.findall(r"\d+", text)), 0][:2]
+    hour, minute = [*map(int, re.findall(r"\d\d?", text)), 0][:2]
     if "m" in text:
         if not 1 <= hour <= 12:
             return None

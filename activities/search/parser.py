@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
 from itertools import islice
 
-from activities.search.dates import CALENDAR_WORDS, COUNT, Days, count_of
-from activities.search.hours import PARTS, read_hours
+from activities.search import pitfalls
+from activities.search.dates import CALENDAR_WORDS, COUNT, TO, Days, count_of
+from activities.search.hours import PARTS, Hours, read_hours, read_since
 from activities.search.ranges import read_days
 from activities.search.reading import Doubt, Reading
 from activities.search.words import FILLERS, WORD, Term, Vocabulary, fold, phrase_of
@@ -15,7 +16,7 @@ MAX_LENGTH = 200
 MAX_SUGGESTED = 3  # Words for which a better spelling is looked up.
 _RECENT = re.compile(rf"(?:last|past) (?:{COUNT} ?)?(?P<unit>hour|hr|h|minute|min)s?\b", re.ASCII)
 _UNKNOWN = re.compile(r"(?P<room>(?:room|rm) ?#?\w*\d\w*)|\w+(?:[-/.:]\d+)*")
-_JOINER = re.compile(r"\band\b|\bor\b|[,&+]")
+_ROOMS = re.compile(rf"(?:rooms?|rm) ?(\d{{1,5}}){TO}(\d{{1,5}})\b", re.ASCII)
 _WITHOUT = [("Search without it", "")]
 _ELSEWHERE = {
     "visit": "Visits are shown on timelines and care plans.",
@@ -44,18 +45,31 @@ class _Parser:
         self.text, self.words, self.now = text, words, now
         self.reading = Reading()
         self.last_date: tuple[int, int] | None = None
+        self.last_resident: tuple[int, int, list[Term]] | None = None
         self.namesakes: list[tuple[int, int, list[Term]]] = []
 
     def read(self, word: re.Match[str]) -> int:
         at = word.start()
+        if since := read_since(self.text, at, self.now):
+            end, self.reading.since = since
+            return end
         named, terms = self._name(at)
+        if (rooms := self._range_of_rooms(at)) and rooms[0] > named:
+            self.reading.terms += rooms[1]
+            return rooms[0]
         dated, meanings = read_days(self.text, at, self.now.date()) or (0, [])
         timed, hours, day = read_hours(self.text, at, self.now) or (0, None, None)
         recent = _RECENT.match(self.text, at)
         end = max(named, dated, timed, recent.end() if recent else 0)
         if not end:
             return word.end() if word[0] in FILLERS else self._unknown(word)
-        if self.text[at:end] in FILLERS and terms[0].facet != "what" and word[0] != self.text:
+        if pitfalls.is_negated(self.text, at):
+            self._doubt(at - 1, end, "cannot be left out. Name what you do want.", _WITHOUT)
+        elif named == end and pitfalls.may_not_be_a_room(self.text, at, end):
+            choices = [(term.label, f"room {word[0]}") for term in terms[:1]]
+            message = "may not be a room. Write a time as 9am or 09:00, and a date in full."
+            self._doubt(at, end, message, choices + _WITHOUT)
+        elif self.text[at:end] in FILLERS and terms[0].facet != "what" and word[0] != self.text:
             choices = [(term.label, self._plainest(term)) for term in terms]
             self._doubt(at, end, "could be a name or an ordinary word.", choices + _WITHOUT)
         elif named == end == dated and meanings:
@@ -63,13 +77,10 @@ class _Parser:
             self._doubt(at, end, "could be a name or a date.", choices)
         elif named == end:
             self._take_terms(at, end, terms)
-        elif dated == end:
+        elif dated == end and (meanings or timed < end):
             self._take_days(at, end, meanings)
         elif timed == end:
-            if not hours or self.reading.hours:
-                problem = "is a second time of day." if hours else "is not a time of day."
-                self._doubt(at, end, problem, _WITHOUT)
-            self.reading.hours = self.reading.hours or hours
+            self._take_hours(at, end, hours)
             if day:
                 self._take_days(at, end, [day])
         elif recent:
@@ -98,11 +109,44 @@ class _Parser:
                 return end, terms
         return 0, []
 
+    def _range_of_rooms(self, at: int) -> tuple[int, list[Term]] | None:
+        found = _ROOMS.match(self.text, at)
+        if not found or read_days(self.text, found.start(2), self.now.date()):
+            return None
+        if read_hours(self.text, found.start(2), self.now) and len(found[2]) != len(found[1]):
+            return None
+        rooms = [
+            term
+            for phrase, terms in self.words.meanings.items()
+            if phrase[0] == "room" and len(phrase) > 1 and phrase[1].isdecimal()
+            if int(found[1]) <= int(phrase[1]) <= int(found[2])
+            for term in terms
+        ]
+        return (found.end(), rooms) if rooms else None
+
+    def _take_hours(self, at: int, end: int, hours: Hours | None) -> None:
+        said, (first, last) = self.text[at:end], self.last_date or (0, 0)
+        if not hours or self.reading.hours:
+            problem = "is a second time of day." if hours else "is not a time of day."
+            self._doubt(at, end, problem, _WITHOUT)
+        elif pitfalls.bounds_at_a_time(self.text[first:last], self.text[last:at], said):
+            self._doubt(at, end, f"cannot be added to “{self.text[first:last]}”.", _WITHOUT)
+        elif other := pitfalls.in_the_afternoon(said):
+            choices = [(f"Did you mean “{other}”?", other)]
+            self._doubt(at, end, "was read on the 24-hour clock.", choices, stops=False)
+        self.reading.hours = self.reading.hours or hours
+
     def _take_terms(self, at: int, end: int, terms: list[Term]) -> None:
         if len({term.facet for term in terms}) > 1:
             choices = [(term.label, self._plainest(term)) for term in terms]
             self._doubt(at, end, "has more than one meaning here.", choices)
             return
+        if terms[0].facet == "resident":
+            first, last, others = self.last_resident or (at, at, terms)
+            if not self.text[last:at].strip() and not set(others) & set(terms):
+                choices = [(term.label, term.label) for term in others + terms]
+                self._doubt(first, end, "is no resident’s name. Join two with “and”.", choices)
+            self.last_resident = at, end, terms
         self.reading.terms += terms
         if len(terms) > 1 and terms[0].facet in ("resident", "room"):
             self.namesakes.append((at, end, terms))
@@ -114,13 +158,15 @@ class _Parser:
         )
 
     def _take_days(self, at: int, end: int, meanings: list[Days]) -> None:
+        first, clash = "", ""
+        if self.last_date:
+            first, between = self.text[slice(*self.last_date)], self.text[self.last_date[1] : at]
+            clash = pitfalls.clash_of_dates(first, between, self.text[at:end])
         if not meanings:
             message = "is not on the calendar, or ends before it starts."
             self._doubt(at, end, message, _WITHOUT)
-        elif self.last_date and not _JOINER.search(self.text, self.last_date[1], at):
-            first = self.text[slice(*self.last_date)]
-            message = f"follows another date, “{first}”. Join them with “to” or “and”."
-            self._doubt(at, end, message, _WITHOUT)
+        elif clash:
+            self._doubt(at, end, f"follows another date, “{first}”. {clash}", _WITHOUT)
         elif len(meanings) > 1:
             message = "can be read in more than one way, so each is searched."
             self._doubt(at, end, message, _date_choices(meanings), stops=False)

@@ -2,11 +2,23 @@
 
 import re
 from datetime import date
+from itertools import product
 
-from activities.search.dates import DAY, EARLIEST, ORDINAL, TO, WEEKDAY, Days, Found, read_date
+from activities.search.dates import (
+    BEFORE,
+    DAY,
+    EARLIEST,
+    ORDINAL,
+    TO,
+    WEEKDAY,
+    Days,
+    Found,
+    read_date,
+)
 
-_LEAD = re.compile(r"(since|after|before|until|till|up to|from) (?:the )?")
-_JOIN = re.compile(rf"{TO}(?:the )?")
+OPEN_ENDED = r"since|after|before|until|till|up to|(?:to|by)(?= (?:the )?\d)"
+_LEAD = re.compile(rf"({OPEN_ENDED}|from) (?:the )?")
+_JOIN = re.compile(rf"(?:{TO}|(?P<before>{BEFORE}))(?:the )?")
 _RELATIVE = re.compile(r"last|past|previous|this|today|tomorrow|yesterday|yday|ago|weekend")
 _WITH_YEAR = re.compile(r"\d{4}|[-/.]\w+[-/.]\d\d")
 
@@ -19,11 +31,18 @@ def read_days(text: str, at: int, today: date) -> Found | None:
         return None
     end, meanings = found
     if (join := _JOIN.match(text, end)) and (second := read_date(text, join.end(), today)):
-        return second[0], _range(text[begins:end], text[join.end() : second[0]], today)
+        found_between = [
+            Days(
+                first.last + DAY if word == "after" else first.first,
+                last.first - DAY if join["before"] else last.last,
+            )
+            for first, last in _ends(text[begins:end], text[join.end() : second[0]], today)
+        ]
+        return second[0], [days for days in found_between if days.first <= days.last]
     if word in ("since", "after"):
         firsts = [one.first if word == "since" else one.last + DAY for one in meanings]
         return end, [Days(first, max(first, today)) for first in firsts]
-    if word in ("before", "until", "till", "up to"):
+    if word not in ("", "from"):
         lasts = [one.first - DAY if word == "before" else one.last for one in meanings]
         return end, [Days(EARLIEST, last) for last in lasts if last >= EARLIEST]
     if word == "from" and not _RELATIVE.search(text, begins, end):
@@ -33,7 +52,7 @@ def read_days(text: str, at: int, today: date) -> Found | None:
     return found
 
 
-def _range(opening: str, closing: str, today: date) -> list[Days]:
+def _ends(opening: str, closing: str, today: date) -> list[tuple[Days, Days]]:
     firsts, lasts = _read(opening, today), _read(closing, today)
     if _WITH_YEAR.search(closing) and lasts and not _RELATIVE.search(opening):
         firsts = _read(opening, max(lasts).last)
@@ -50,8 +69,7 @@ def _range(opening: str, closing: str, today: date) -> list[Days]:
     # Two ends in figures are written the same way round.
     firsts, lasts = _same_way(firsts, closing), _same_way(lasts, opening)
     alike = len(firsts) == len(lasts)
-    pairs = zip(firsts, lasts, strict=True) if alike else ((a, b) for a in firsts for b in lasts)
-    return [Days(first.first, last.last) for first, last in pairs if first.first <= last.last]
+    return list(zip(firsts, lasts, strict=True) if alike else product(firsts, lasts))
 
 
 def _same_way(meanings: list[Days], other_end: str) -> list[Days]:

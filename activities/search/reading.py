@@ -6,7 +6,7 @@ from typing import Any
 
 from activities.search.dates import DAY, EARLIEST, LATEST, Days
 from activities.search.hours import Hours
-from activities.search.words import Facet, Term
+from activities.search.words import UNASSIGNED, Facet, Term
 from monitoring import spans
 from monitoring.formatting import moment
 from monitoring.spans import Span
@@ -63,10 +63,12 @@ class Reading:
 
     @property
     def summary(self) -> list[tuple[str, str]]:
+        terms = [term for term in self.terms if term.key != UNASSIGNED]
         said = {
-            heading: " or ".join(term.label for term in self.terms if term.facet == facet)
+            heading: " or ".join(term.label for term in terms if term.facet == facet)
             for facet, heading in HEADINGS.items()
         }
+        said["Only"] = next((term.label for term in self.terms if term.key == UNASSIGNED), "")
         said["What"] = said["What"] or "Anything"
         when = [" or ".join(map(str, self.days)), self.since and f"since {moment(self.since)}"]
         said["When"] = ", ".join(part for part in when if part) or "Any date"

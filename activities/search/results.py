@@ -17,25 +17,18 @@ from activities.search.dates import DAY
 from activities.search.hours import Hours
 from activities.search.parser import parse
 from activities.search.reading import Reading
-from activities.search.words import vocabulary_of
+from activities.search.words import UNASSIGNED, vocabulary_of
 from monitoring.accounts.models import User
 
-_STATES = {
-    "unassigned": Q(resident=None),
-    "false_alarm": Q(review__outcome=FallReview.Outcome.FALSE_ALARM),
-}
+_STATES = {"false_alarm": Q(review__outcome=FallReview.Outcome.FALSE_ALARM)}
 
 
 def read_query(user: User, text: str) -> Reading:
     return parse(text, vocabulary_of(user), timezone.localtime())
 
 
-def search_events(user: User, text: str) -> QuerySet[Event]:
-    """Newest first. It finds nothing if part of the text is not understood: see `read_query`."""
-    return events_for(user, read_query(user, text))
-
-
 def events_for(user: User, reading: Reading) -> QuerySet[Event]:
+    """Newest first. It finds nothing if part of the query was not understood."""
     events: QuerySet[Event] = Event.objects.visible_to(user).order_by("-start", "-pk")
     if reading.stopped:
         return events.none()
@@ -51,6 +44,9 @@ def events_for(user: User, reading: Reading) -> QuerySet[Event]:
         events = events.exclude(kind=Event.Kind.HANDLING)
 
     states = [str(key) for key in reading.keys("state")]
+    if UNASSIGNED in states:
+        states.remove(UNASSIGNED)
+        events = events.filter(resident=None)
     if states:
         events = events.filter(reduce(or_, (_STATES.get(key, Q(state=key)) for key in states)))
     if not {"rejected", "false_alarm"} & set(states):

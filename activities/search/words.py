@@ -29,12 +29,13 @@ KIND_WORDS = {
     Event.Kind.UNCONFIRMED_ZONE: "unconfirmed zone, rest zone",
     Event.Kind.HANDLING: "handling, handled, unlabelled, unlabeled, unmatched",
 }
+UNASSIGNED = "unassigned"  # It narrows the other states, which are alternatives.
 STATE_WORDS = {
     "seen": ("Not yet confirmed", "unconfirmed, not confirmed, unreviewed, to review"),
     "confirmed": ("Confirmed", ""),
     "recorded": ("Recorded by staff", "recorded, added"),
     "rejected": ("Rejected", ""),
-    "unassigned": ("Not tied to a resident", "unassigned"),
+    UNASSIGNED: ("Not tied to a resident", "unassigned"),
     "false_alarm": ("False alarm", ""),
 }
 GROUP_WORDS = {"vital sign": "vitals, obs, observations"}

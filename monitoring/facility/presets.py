@@ -15,14 +15,21 @@ OBJECT_LABELS = {
     "lotion": "Lotion",
 }
 WORDING: dict[str, dict[str, object]] = {
-    "blood_pressure": {"label": "Blood pressure", "group": "Vital signs", "keywords": "BP"},
+    "blood_pressure": {"label": "Blood pressure", "group": "Vital signs", "keywords": "BP, B/P"},
     "glucose": {
         "label": "Glucose",
         "group": "Vital signs",
-        "keywords": "blood sugar, BG, dextrose",
+        "keywords": "blood sugar, blood glucose, sugar, BG, dextrose",
     },
-    "feeding": {"label": "Feeding", "keywords": "meal, food, breakfast, lunch, dinner, supper"},
-    "hygiene": {"label": "Hygiene", "keywords": "wash, personal care", "always_masked": True},
+    "feeding": {
+        "label": "Feeding",
+        "keywords": "meal, food, breakfast, lunch, dinner, supper, eat, ate, eating, fed",
+    },
+    "hygiene": {
+        "label": "Hygiene",
+        "keywords": "wash, washed, washing, bed bath, toileting, personal care",
+        "always_masked": True,
+    },
 }
 
 

@@ -180,3 +180,17 @@ def test_a_long_wait_between_two_rounds_that_were_met_is_pointed_out(care):
     for start in ("00:05", "03:50", "05:00"):
         care.presence(start)
     assert [item.timing for item in care.items()] == ["", "3 h 43 min after the last one seen", ""]
+
+
+def test_a_visit_to_the_room_while_she_is_in_hospital_is_not_hers(care):
+    care.plan("visit")
+    care.presence("09:00")
+    assert care.states() == ["Seen"]
+    care.resident.absences.create(start=when("06:00"), reason="Hospital")
+    assert care.states() == ["Away"]
+
+
+def test_a_window_of_a_minute_that_nobody_watched_could_not_be_seen(care):
+    care.plan(closes="08:01")
+    care.blind("07:00", "09:00")
+    assert care.states() == ["Could not see"]

@@ -45,6 +45,11 @@ def days(text):
         ("soren gluc", ["Søren Díaz-Lund", "Glucose"]),
         ("Díaz, Rosa", ["Rosa Díaz"]),
         ("Do", ["Linh Do"]),
+        ("rooms 3-12", ["Room 3", "Room 12", "Room 12B"]),
+        ("room 3 - 12 March", ["Room 3"]),
+        ("rooms 3 and 12", ["Room 3", "Room 12"]),
+        ("BP 12 yesterday", ["Blood pressure", "Room 12"]),
+        ("Alvarez and Rosa", ["María Álvarez", "Rosa Díaz"]),
         ("not confirmed 12", ["Not yet confirmed", "Room 12"]),
     ],
 )
@@ -83,6 +88,10 @@ def test_names_are_read_as_staff_type_them(text, labels):
         ("1/4/2026 to 20/4/2026", "2026-04-01 2026-04-20"),
         ("mon-fri", "2026-06-08 2026-06-12"),
         ("since Monday", "2026-06-08 2026-06-10"),
+        ("after 1 March and before 5 March", "2026-03-02 2026-03-04"),
+        ("since Monday but before Friday", "2026-06-08 2026-06-11"),
+        ("to 3 March", "1970-01-02 2026-03-03"),
+        ("2025", "2025-01-01 2025-12-31"),
     ],
 )
 def test_dates_are_read_in_their_usual_spellings(text, expected):
@@ -99,6 +108,12 @@ def test_dates_are_read_in_their_usual_spellings(text, expected):
         ("yesterday 2-4pm", "09 14:00 09 16:00"),
         ("3 June 9:00 to 11.30am", "03 09:00 03 11:30"),
         ("today after 2pm", "10 14:00 11 00:00"),
+        ("today after 2pm and before 5pm", "10 14:00 10 17:00"),
+        ("yesterday at 2000", "09 19:30 09 20:30"),
+        ("yesterday 2200-0600", "09 22:00 10 06:00"),
+        ("yesterday 10-6am", "09 22:00 10 06:00"),
+        ("yesterday 12-3pm", "09 12:00 09 15:00"),
+        ("last 3 nights", "07 20:00 10 08:00"),
         ("today last 2 hours", "10 13:00 11 00:00"),
     ],
 )
@@ -106,6 +121,41 @@ def test_times_of_day_narrow_a_date(text, period):
     with timezone.override(ZONE):
         (found,) = read(text).periods
     assert " ".join(f"{when.astimezone(ZONE):%d %H:%M}" for when in found) == period
+
+
+@pytest.mark.parametrize(
+    ("text", "since"),
+    [
+        ("since yesterday 2pm", "09 14:00"),
+        ("since 2pm yesterday", "09 14:00"),
+        ("after Monday at 0800", "08 08:00"),
+        ("since last night", "09 20:00"),
+    ],
+)
+def test_since_a_moment_is_all_that_follows_it(text, since):
+    with timezone.override(ZONE):
+        reading = read(f"falls {text}")
+    assert f"{reading.since.astimezone(ZONE):%d %H:%M}" == since
+    assert (reading.days, reading.hours, reading.doubts) == ([], None, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("BP at 3", "BP between 3 and 12", "BP 3-12", "last 3 falls", "BP > 12", "3 at night"),
+        *("5 March 12", "3 and 5 March", "March 1 and 3", "3rd and 5th March", "BP -alvarez"),
+        *("Monday and Tuesday last week", "before 5 March and after 1 March", "Maria Lund"),
+        *("until 3 March 2pm", "since Monday 9am to Wednesday"),
+    ],
+)
+def test_known_words_that_would_together_be_misread_stop_the_search(text):
+    assert read(text).stopped
+
+
+def test_an_early_hour_without_am_or_pm_offers_the_afternoon():
+    (doubt,) = read("BP at 2:30").doubts
+    assert (doubt.stops, doubt.choices[0][1]) == (False, "bp at 2:30pm")
+    assert not read("BP at 02:30").doubts
 
 
 def test_a_date_in_figures_that_reads_two_ways_is_searched_both_ways_and_says_so():
@@ -166,7 +216,8 @@ def test_a_date_in_figures_is_never_guessed(day, spelling):
     assert bool(reading.doubts) == (day.day <= 12 and day.day != day.month)
 
 
-PIECES = "0 3 12 31 9999 1970 2199 may mon to - / : . since before from last years ago pm room ½ ٣"
+PIECES = """0 3 12 31 9999 1970 2199 may mon to - / : . since after before from last years nights
+ago pm room ½ ٣"""
 scraps = st.lists(st.sampled_from([*PIECES.split(), " ", " ", " "]), max_size=12).map("".join)
 
 

@@ -88,3 +88,11 @@ def test_pages_make_as_many_queries_with_many_residents_as_with_one(care, client
         fill(move_in(room, "Rosa", f"Díaz {number}").resident, room)
         fill(care.resident, care.room)
     assert list(counts()) == few
+
+
+def test_the_handover_tells_of_no_visit_while_she_was_away(care, client_of):
+    care.presence("09:00")
+    care.resident.absences.create(start=when("08:00"))
+    page = client_of(care.staff).get("/handover/", {"shift": "morning", "date": "2026-06-10"})
+    (entry,) = page.context["report"].entries
+    assert entry.last_visit is None

@@ -4,12 +4,23 @@ from datetime import timedelta
 from django.urls import reverse
 
 from activities.models import Event
-from activities.search import search_events
+from activities.search.results import events_for, read_query
 from activities.views.care import search as view
 from monitoring.accounts.models import LogEntry
 from monitoring.facility.models import CameraSetup, Resident, Stay
 from tests.support.care import when
 from tests.support.ward import move_in
+
+
+def search_events(user, text):
+    return events_for(user, read_query(user, text))
+
+
+def test_unassigned_narrows_another_state(care):
+    wanted = care.saw("09:00", resident=None)
+    care.saw("10:00")
+    care.saw("11:00", resident=None, state="confirmed")
+    assert list(search_events(care.staff, "unassigned unconfirmed")) == [wanted]
 
 
 def test_the_usual_searches_find_what_they_should(care):
@@ -19,7 +30,9 @@ def test_the_usual_searches_find_what_they_should(care):
     expected = {
         "blood pressure": [pressure],
         "BP yesterday": [pressure],
-        "BP today": [],
+        "B.P. today": [],
+        "b/p and blood glucose": [pressure, sugar],
+        "when did Maria eat": [meal],
         "vital signs room 12 last week": [sugar],
         "meals Alvarez 3 March": [meal],
         "falls": [fall],
