@@ -127,7 +127,7 @@ def _state(card: Card, now: datetime) -> tuple[str, str]:
 
 
 def _note(card: Card, now: datetime) -> str:
-    notes = [] if card.is_watched else ["No fall alerts."]
+    notes = [] if card.is_watched else ["A fall here would raise no alert."]
     if card.last_visit:
         notes.append(f"Last visit seen {clock_since(card.last_visit, now)}.")
     elif card.is_watched:

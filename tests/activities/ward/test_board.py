@@ -49,7 +49,7 @@ def test_a_room_says_its_state_in_words(ward, staff, state):
     }[state]()
     [card] = staff.get("/").context["cards"]
     assert card["state"] == state
-    assert ("No fall alerts" in card["body"]) == (state != "In bed")
+    assert ("would raise no alert" in card["body"]) == (state != "In bed")
 
 
 def test_the_board_lists_each_kind_of_exception(ward, staff, client_of):
