@@ -49,7 +49,8 @@ def read_since(text: str, at: int, now: datetime) -> tuple[int, datetime] | None
     """A moment in both day and time: "since last night", "since 2pm yesterday"."""
     if not (lead := _SINCE.match(text, at)):
         return None
-    end, days, clock = lead.end(), [], None
+    days: list[Days] = []
+    end, clock = lead.end(), None
     for _ in range(2):
         place = then.end() if (then := _THEN.match(text, end)) else end
         if not days and (dated := read_date(text, place, now.date())) and dated[1]:

@@ -80,7 +80,7 @@ def mask(
         result = _blurred_room(impression(source), sheet)
         if edges:
             lines = [sheet.points(line) for line in _straight_edges(source)]
-            cv2.polylines(result, lines, False, palette.EDGE, 2, cv2.LINE_AA, _SHIFT)
+            cv2.polylines(result, lines, False, palette.EDGE, 1, cv2.LINE_AA, _SHIFT)
         for outline in overlay.furniture:
             cv2.polylines(
                 result, [sheet.points(outline)], True, palette.FURNITURE, 1, cv2.LINE_AA, _SHIFT
@@ -132,7 +132,9 @@ def _straight_edges(picture: np.ndarray) -> np.ndarray:
     size = fit(picture, _EDGE_PX)
     grey = cv2.cvtColor(cv2.resize(picture, size, interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2GRAY)
     lifted = cv2.createCLAHE(3, (4, 4)).apply(grey)  # For dark rooms.
-    found = cv2.createLineSegmentDetector(scale=0.5).detect(lifted)[0]
+    # Without patterns, and with some slack, even the soft side of a bed comes out as one line.
+    detector = cv2.createLineSegmentDetector(scale=0.5, ang_th=35, density_th=0.5)
+    found = detector.detect(cv2.medianBlur(lifted, 15))[0]
     lines = np.reshape([] if found is None else found, (-1, 2, 2))
     lengths = np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1)
     return (lines[lengths >= _EDGE_PX * SHORTEST_EDGE] + 0.5) / size

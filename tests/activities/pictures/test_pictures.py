@@ -119,7 +119,7 @@ def test_an_object_cut_from_a_forbidden_frame_does_not_show_later(ward, look):
 
 
 def test_the_editors_picture_has_the_rooms_edges_and_obeys_the_same_gate(ward, stored, look):
-    assert share_of(palette.EDGE, look(2)) == 0 < share_of(palette.EDGE, look(2, edges=1))
+    assert (look(2, edges=1).astype(int) - look(2) < -40).mean() > 0.005
     PrivacyPause.objects.create(room=ward.room, start=NINE, end=after(8), by=ward.staff)
     assert look(2, edges=1) is None
 

@@ -32,8 +32,8 @@ def test_a_sketch_adds_long_straight_edges_and_nothing_of_a_face():
     for feature in ((291, 243), (309, 243), (300, 262)):
         cv2.circle(lying, feature, 4, (0, 0, 0), -1)
     added = (mask(lying, Overlay(), SIZE, edges=True) != mask(lying, Overlay(), SIZE)).any(axis=2)
-    assert added[197:203, 110:490].any(axis=0).all()
-    assert not added[210:290, 110:490].any()
+    assert added[196:204, 120:480].any(axis=0).all()
+    assert not added[236:268, 286:314].any()
 
 
 def test_colour_is_lost_so_that_bare_skin_does_not_show():
