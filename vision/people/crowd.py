@@ -13,7 +13,7 @@ from vision.people.zones import Zones
 
 MOST_TRACKS = 10
 BEHIND_SECONDS = 6  # How long a walker who has vanished is waited for.
-SUNK = 0.3  # How far the head has dropped, in body heights, in someone going down.
+SUNK = 0.25  # How far the head has dropped, in body heights, in someone going down.
 
 
 @dataclass
@@ -86,7 +86,8 @@ class Crowd:
         sank = track.upright_top is not None and top - track.upright_top > SUNK * track.stature
         went_down = track.proven and (sank or track.stance != "walk")
         bedding = remains & zones.mask
-        if masks.area(bedding) > (0.004 if went_down else 0.03) * track.stature**2 and track.proven:
+        least = max((0.004 if went_down else 0.03) * track.stature**2, 0.4 * masks.area(remains))
+        if track.proven and masks.area(bedding) > least:
             track.rest = zones.under(bedding) or track.rest
             track.body, track.colours = bedding, None
         elif track.stir > 0.5 or not track.proven:
@@ -98,12 +99,14 @@ class Crowd:
             track.assume("lie" if long else "sit")
             return
         found.postures += track.evidence.close()
+        sinking = (sank or track.stance == "bend") and not masks.at_edge(last)
         if track.fall and track.is_crowded(now, BEHIND_SECONDS):
             alarms.close_fall(track, now, found)  # Helped away: the floor is seen to be empty.
         elif (
-            went_down
+            track.proven
+            and track.headed
+            and (sinking or track.low > 0.5)
             and not track.is_crowded(now, 1)
-            and (track.low > 0.5 or not masks.at_edge(last))
         ):
             track.down = now
 

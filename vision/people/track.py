@@ -44,7 +44,7 @@ class Track:
     headed: bool = False  # A head has been seen, which a bag or a blanket lacks.
     roamed: Box | None = None  # Around everywhere that they have been.
     whole: bool = False  # Head and feet were both in view.
-    upright_top: float | None = None  # The top of the head when they last stood.
+    upright_top: float | None = None  # The top of the head when they last stood, or sat steadily.
     rest: Rest | None = None
     taught: bool = False  # This sitting has been learned.
     crowded: float | None = None  # When someone else last touched the silhouette.

@@ -17,7 +17,7 @@ from vision.people.view import View
 from vision.people.zones import Zones
 from vision.video.frame import Frame
 
-SURVEY_PATCHES = 260
+SURVEY_PATCHES, LYING_PATCHES = 260, 150
 SMALLEST_STRANGER = 45  # Pixels.
 # The confidence needed of someone who is followed already, who moves, and who has never moved.
 FOLLOWED, MOVING, MOTIONLESS = 0.45, 0.67, 0.85
@@ -49,8 +49,13 @@ class Tracker:
         height, width = self.foreground.shape
         bodies = self._look((0, 0, width, height), SURVEY_PATCHES, []).bodies
         for body, track in self.crowd.match(bodies, None, []):
-            if body.confidence > MOVING and not track:
-                self._ask(masks.box_of(body.mask), probe.STARE)
+            # Someone lying is faint from afar, and matters most.
+            lying = probe.STANCES[body.stances.argmax()] == "lie"
+            if body.confidence > (FOLLOWED if lying else MOVING) and not track:
+                self._ask(masks.box_of(body.mask), LYING_PATCHES if lying else probe.STARE)
+        for bed in self.zones.beds:
+            if not any(it.rest and masks.share(it.body, bed) > 0.3 for it in self.crowd.tracks):
+                self._ask(masks.box_of(bed), LYING_PATCHES)
         for track in self.crowd.visible if afresh else []:
             track.misses = int(track.looked < self.frame.time)  # To be looked for in the new light.
             track.mask = masks.grown(
@@ -142,7 +147,8 @@ class Tracker:
     def _newcomer(self, body: Body) -> Track | None:
         changed = masks.share(body.mask, self.foreground & ~self.view.background.unseen) > 0.3
         known = self.crowd.hidden_near(body)
-        needed = (MOTIONLESS, MOVING, FOLLOWED)[changed + (known is not None)]
+        expected = known is not None or (not changed and self.zones.under(body.mask) is not None)
+        needed = (MOTIONLESS, MOVING, FOLLOWED)[changed + expected]
         if 1 - body.confidence > (1 - needed) * (1 if body.has_head else HEADLESS):
             return None
         if known:
@@ -163,7 +169,7 @@ class Tracker:
         track.roamed = _around(track.roamed or box, box)
         track.headed |= body.has_head
         track.whole = body.has_head and body.part_areas[3] > 0.008
-        if track.stance == "walk":
+        if track.stance == "walk" or (track.stance == "sit" and track.agreeing > 2):
             track.upright_top = box[1]
         track.looked, track.stir = self.frame.time, 0
 
@@ -216,6 +222,8 @@ class Tracker:
 
 
 def _is_credible(body: Body, track: Track) -> bool:
+    if not (track.proven or track.low > 0.5 or body.has_head or body.confidence > MOTIONLESS):
+        return False  # A chair or a coat, mistaken once.
     substantial = body.has_head or masks.area(body.mask) > SCRAP * track.stature**2 * min(
         1, 4 * (1 - body.confidence)
     )

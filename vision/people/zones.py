@@ -51,6 +51,10 @@ class Zones:
                 return Rest(zone.name, zone.is_bed, zone.confirmed, right - left)
         return None
 
+    @property
+    def beds(self) -> list[np.ndarray]:
+        return [mask for zone, mask in self._zones if zone.is_bed and mask.any()]
+
     def reference_head(self, feet: np.ndarray) -> np.ndarray | None:
         head = self._memory.floor.reference(feet / self._size)
         return None if head is None else head * self._size
@@ -84,7 +88,7 @@ class Zones:
             floor = memory.floor.region()
             kept = [_polygon(ring) for ring in self.seats]
             memory.seats = [
-                ring_of(max(shapely.get_parts(seat - floor), key=shapely.area).exterior)
+                ring_of(max(shapely.get_parts(seat - floor), key=shapely.area).exterior.normalize())
                 for seat in kept
                 if (seat.convex_hull & floor).area < WALKED_OVER * seat.convex_hull.area
             ]

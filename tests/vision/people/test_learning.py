@@ -72,7 +72,7 @@ def test_nothing_is_learned_over_a_drawn_or_a_rejected_zone(scene):
 
 def test_walking_and_sitting_teach_a_scene_from_which_another_watcher_goes_on():
     script = Script()
-    script.person(at="floor").wait(0.5).walk_to("middle").sit_on_chair().wait(4)
+    script.person(at="floor").walk_to("door").walk_to("floor").sit_on_chair().wait(4)
     scene = parse_scene(show(watcher_of(Scene()), script).learned().model_dump_json().encode())
     [seat], chair = scene.rest_zones, shapely.Polygon(room_scene().rest_zones[1].polygon)
     assert not seat.confirmed and shapely.Polygon(seat.polygon).contains(chair.centroid)
