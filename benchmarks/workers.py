@@ -196,13 +196,13 @@ def watch(
     cameras: list[Camera], processes: list, played: list[float], floor: float, falls: int
 ) -> None:
     seen = Coverage.objects.filter(camera__in=cameras).exclude(state="offline")
-    ends = seen.values("camera").annotate(until=Max("end")).values_list("until", flat=True)
-    wait_until(lambda: ends.count() == len(cameras))
+    ends = seen.values_list("camera").annotate(Max("end"))
+    wait_until(lambda: len(ends.all()) == len(cameras))
     first = len(played)  # The first whole showing since every camera came in.
     wait_until(lambda: len(played) > first)
     began, used, lag = time.monotonic(), [cpu_seconds(each.pid) for each in processes], 0.0
     while len(played) <= first + falls:
-        lag = max(lag, (timezone.now() - min(ends.all())).total_seconds())
+        lag = max(lag, (timezone.now() - min(end for _, end in ends.all())).total_seconds())
         sweep()
         time.sleep(1)
     elapsed = time.monotonic() - began
@@ -223,7 +223,7 @@ def watch(
         for start in played[first : first + falls]
     ]
     megabytes = psutil.Process(processes[0].pid).memory_info().rss / 1e6
-    verdict = "held" if max(delays) <= DEADLINE_SECONDS else "not held"
+    verdict = "held" if max(*delays, lag) <= DEADLINE_SECONDS else "not held"
     print(
         f"{len(cameras)} cameras, {verdict}: falls stored after "
         f"{', '.join(f'{delay:.1f}' for delay in delays)} s; no camera over {lag:.1f} s behind; "

@@ -184,13 +184,20 @@ def _standings(events: QuerySet[Event]) -> list[Standing]:
     # Locked in a query of its own, so that the next one sees a decision that it waited for.
     locked = list(events.select_for_update(of=("self",)).values_list("pk", flat=True))
     annotated = Event.objects.filter(pk__in=locked).annotate(
-        decided=Exists(corrections) | Exists(reviews) | Exists(alerts),
+        corrected=Exists(corrections),
         timed=Exists(corrections.filter(action__in=_TIMED_BY_A_PERSON)),
-        answered=Exists(reviews) | Exists(alerts.filter(state=Alert.State.CLOSED)),
+        reviewed=Exists(reviews),
+        alerted=Exists(alerts),
+        closed=Exists(alerts.filter(state=Alert.State.CLOSED)),
     )
     return [
-        Standing(one, one.decided, one.timed, one.answered or one.state == Event.State.REJECTED)
-        for one in annotated
+        Standing(
+            event,
+            is_decided=event.corrected or event.reviewed or event.alerted,
+            is_timed=event.timed,
+            is_answered=event.reviewed or event.closed or event.state == Event.State.REJECTED,
+        )
+        for event in annotated
     ]
 
 

@@ -16,6 +16,7 @@ from vision.errors import UnreadableVideo
 # Between two looks at a file that is being recorded. A fall takes longer to be sure of than either.
 BUSY_PACE, QUIET_PACE = timedelta(seconds=1.5), timedelta(seconds=3.5)
 GAVE_UP = "Its analysis failed again and again. The worker's log has the cause."
+_MOST_PRECEDENCE = timedelta(seconds=5)
 _WARM_SECONDS = 1200
 _WARM_IMPORTS = 3
 
@@ -54,6 +55,9 @@ class Analysis:
         if chunk.waits_until and job.kind == Job.Kind.LIVE and run.piece:
             pace = BUSY_PACE if run.is_busy else QUIET_PACE
             return timezone.now() + pace if run.piece.recording.growing else chunk.waits_until
+        if job.kind == Job.Kind.LIVE and run.piece and run.piece.recording.source == "live":
+            # The stream that is furthest behind goes first: it is where something is happening.
+            return max(min(run.cursor, timezone.now()), timezone.now() - _MOST_PRECEDENCE)
         return timezone.now()
 
     def _keep(self, job: Job, run: Run) -> None:

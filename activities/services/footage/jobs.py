@@ -120,7 +120,8 @@ def release(job: Job, due: datetime | None, failed: bool = False) -> None:
 
 def interrupt(jobs: QuerySet[Job]) -> None:
     """Void whatever their workers have read and not yet committed."""
-    jobs.update(attempt=F("attempt") + 1, running=False, due=timezone.now(), failures=0)
+    free = {"running": False, "worker": "", "failures": 0}
+    jobs.update(attempt=F("attempt") + 1, due=timezone.now(), **free)
 
 
 def _held(job: Job) -> QuerySet[Job]:

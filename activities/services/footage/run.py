@@ -82,12 +82,11 @@ def is_open(finding: object) -> bool:
 
 def leave_on_the_floor(ending: Findings, before: Findings) -> Findings:
     """A fall does not end because the camera went blind."""
-    down = {
-        (spell.person, spell.start) for spell in (*before.falls, *before.concerns) if spell.open
-    }
+    down = {(fall.person, fall.start) for fall in before.falls if fall.open}
+    lost = {(each.person, each.start) for each in before.concerns if each.open}
     falls = [replace(fall, open=(fall.person, fall.start) in down) for fall in ending.falls]
     concerns = [
-        replace(each, open=each.kind == "lost_from_view" and (each.person, each.start) in down)
+        replace(each, open=each.kind == "lost_from_view" and (each.person, each.start) in lost)
         for each in ending.concerns
     ]
     return replace(ending, falls=falls, concerns=concerns)

@@ -59,6 +59,8 @@ class Segment:
         """Tell the analysis how much there is to read."""
         recording = self.recording
         assert recording.start
+        if self.end == self.start and not fields:
+            return  # A worker that found nothing to read would not look again.
         with transaction.atomic():
             if not self._announced or fields:
                 # At its close, this is only the last moment: it may have been read already.
