@@ -127,7 +127,7 @@ def _publish(address, clips, began):
                 for packet in source.demux(video):
                     if packet.size:
                         packet.pts, packet.dts = packet.pts + shift, packet.dts + shift
-                        elapsed = (packet.dts + packet.duration) * video.time_base
+                        elapsed = max(elapsed, (packet.pts + packet.duration) * video.time_base)
                         time.sleep(max(zero + packet.dts * video.time_base - time.time(), 0))
                         packet.stream = stream
                         output.mux(packet)

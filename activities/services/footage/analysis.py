@@ -54,7 +54,10 @@ class Analysis:
             return None
         if chunk.waits_until and job.kind == Job.Kind.LIVE and run.piece:
             pace = BUSY_PACE if run.is_busy else QUIET_PACE
-            return timezone.now() + pace if run.piece.recording.growing else chunk.waits_until
+            # It may not be the file read last: a new one can begin by overlapping that.
+            near = pieces.stored(camera, run.cursor - pieces.SEAM, chunk.waits_until)
+            is_recording = run.piece.recording.growing or near.filter(growing=True).exists()
+            return timezone.now() + pace if is_recording else chunk.waits_until
         if job.kind == Job.Kind.LIVE and run.piece and run.piece.recording.source == "live":
             # The stream that is furthest behind goes first: it is where something is happening.
             return max(min(run.cursor, timezone.now()), timezone.now() - _MOST_PRECEDENCE)

@@ -1,23 +1,26 @@
 """Against a real RTSP server, with the real recorder and live worker."""
 
 import threading
+import time
 from datetime import timedelta
-from itertools import repeat
+from itertools import islice, repeat
 
+import av
 import pytest
 from django.utils import timezone
 
-from activities.models import Coverage, Event, Recording
+from activities.models import Coverage, Event, Job, Recording
 from activities.services.footage import segments, stream
 from activities.services.footage.streams import Streams
 from activities.services.footage.sweep import sweep
-from activities.services.footage.worker import drain
+from activities.services.footage.worker import Worker, drain
 from monitoring.facility.models import Camera, PrivacyPause
 from monitoring.spans import at
 from tests.support.pipeline import after, upload
 from tests.support.processes import StreamServer
 from tests.support.site import free_port, wait_for
 from vision.video import frames_between
+from vision.video.clock import Clock, offset_of
 
 
 @pytest.fixture
@@ -40,6 +43,31 @@ def test_a_connection_test_names_the_cause_and_never_the_password(address, cause
     answer = stream.test_connection(Camera(source="stream", stream_url=address.format(free_port())))
     assert cause in answer
     assert "hunter2" not in answer
+
+
+def test_a_segment_is_followed_though_its_first_frame_came_alone(ward, short_file):
+    with av.open(str(short_file)) as source:
+        clock = Clock(float(source.streams.video[0].time_base), 0.1, wraps=False)
+        packets = clock.retime(packet for packet in source.demux(video=0) if packet.size)
+        writer = segments.Writer(ward.camera, stream.Connection(source))
+        for count in (1, 12):
+            batch = [(time.time() + offset_of(one), one) for one in islice(packets, count)]
+            writer.connection.packets.extend(batch)
+            writer.write(count, [])
+            drain()
+
+        assert Coverage.objects.get().end == Recording.objects.get(growing=True).end
+        assert Job.objects.get().due < after(5, timezone.now())
+        writer.close()
+
+
+def test_a_segment_is_followed_though_it_began_inside_the_last_one(ward, short_file):
+    closed = upload(ward.camera, short_file, after(-2, timezone.now()), "live")
+    times = {"start": after(-0.5, closed.end), "end": after(-0.2, closed.end)}
+    ward.camera.recordings.create(source="live", file=closed.file.name, growing=True, **times)
+    drain()
+
+    assert Job.objects.get().due < after(5, timezone.now())
 
 
 @pytest.mark.slow
@@ -114,6 +142,33 @@ def test_segments_follow_on_and_no_frame_of_a_pause_is_written(
         for frame in frames_between(recording.path, 0, 60, 30)
     ]
     assert min(times) < pause.start < pause.end < max(times)
-    assert not [time for time in times if pause.start <= time < pause.end]
+    assert not [when for when in times if pause.start <= when < pause.end]
     drain()
     assert set(Recording.objects.values_list("status", flat=True)) == {"done"}
+
+
+@pytest.mark.slow
+def test_a_fall_is_read_from_a_growing_file_of_a_smart_codec(server, fall_clip, tmp_path):
+    path = tmp_path / "one-keyframe.mp4"
+    options = {"preset": "ultrafast", "x265-params": "keyint=999:scenecut=0:log-level=error"}
+    with av.open(str(fall_clip.path)) as source, av.open(str(path), "w") as target:
+        video = source.streams.video[0]
+        size = {"width": video.width, "height": video.height}
+        encoder = target.add_stream("libx265", video.average_rate, options, **size)
+        for frame in source.decode(video):
+            frame.pict_type = av.video.frame.PictureType.NONE
+            target.mux(encoder.encode(frame))
+        target.mux(encoder.encode())
+    began, streams, worker = server.publish(repeat(path)), Streams(), Worker()
+
+    def stored_fall():
+        streams.tick()
+        worker.take_turn("live")
+        return Event.objects.filter(kind="fall").first()
+
+    fall = wait_for(stored_fall)
+    recording = Recording.objects.get()
+    streams.stop()
+    assert recording.growing
+    assert abs(fall.start - after(7, recording.start)) < timedelta(seconds=2)
+    assert min(abs(recording.start - at(when)) for when in began) < timedelta(seconds=1)
