@@ -93,6 +93,9 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
 if env.str("DATABASE_URL", ""):
     DATABASES = {"default": {**env.db(), "CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
+    # Our queries are short and read indexes. Compiling one can take most of a second.
+    _planning = "-c jit=off -c random_page_cost=1.1"
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("options", _planning)
 else:
     DATABASES = {
         "default": {

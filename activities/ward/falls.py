@@ -27,9 +27,7 @@ def all_falls() -> QuerySet[Event]:
 
 
 def falls_for(user: User) -> QuerySet[Event]:
-    """Found by kind first: starting from the user's rooms would read a year of their care."""
-    found = Event.objects.filter(kind__in=REVIEWED_KINDS).values("pk")
-    return all_falls().visible_to(user).filter(pk__in=found)  # type: ignore[attr-defined]
+    return all_falls().visible_to(user)  # type: ignore[attr-defined]
 
 
 def awaiting_review(falls: QuerySet[Event]) -> QuerySet[Event]:

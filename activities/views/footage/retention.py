@@ -11,6 +11,7 @@ from activities.models import Event, Hold
 from activities.retention import holds as holding
 from activities.retention.export import export_hold
 from activities.retention.forecast import forecast
+from activities.ward.falls import falls_for
 from monitoring.accounts.access import Request, find, requires
 from monitoring.accounts.models import Role
 from monitoring.facility.models import Home, Resident
@@ -20,7 +21,7 @@ from monitoring.facility.views.pages import posted
 @requires(Role.SUPERVISOR)
 def storage(request: Request) -> HttpResponse:
     expected = forecast(Home.get().footage_days)
-    falls = holding.kept_falls(Event.objects.visible_to(request.user)).order_by("-start")
+    falls = holding.kept_falls(falls_for(request.user)).order_by("-start")
     units = set(request.user.units.values_list("pk", flat=True))
     page = {
         "forecast": expected,
