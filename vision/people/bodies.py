@@ -30,6 +30,12 @@ class Body:
     def has_head(self) -> bool:
         return self.head > CLEAR_HEAD
 
+    @property
+    def is_sliver(self) -> bool:
+        """So little at the bottom of the picture is a scalp under the camera, not someone lying."""
+        low = self.mask[-2:].any() and not self.mask[: -len(self.mask) // 7].any()
+        return bool(low and self.mask.mean() < 0.018)
+
 
 @dataclass(frozen=True)
 class Look:

@@ -41,7 +41,7 @@ class Crowd:
     def resize(self, shape: tuple[int, ...]) -> None:
         for track in self.tracks:
             track.mask = track.body = masks.resized(track.body, shape)
-            track.colours = None
+            track.colours = track.trace = None
 
     def match(
         self, bodies: list[Body], subject: Track | None, settled: list[Track]
@@ -81,15 +81,17 @@ class Crowd:
         self, track: Track, now: float, zones: Zones, remains: np.ndarray, found: Findings
     ) -> None:
         """The network no longer finds them. `remains` is what is left of their silhouette."""
-        last = track.mask if track.mask.any() else track.body
+        last = track.body if track.trace is None else track.trace
         top = masks.box_of(last)[1]
-        sank = track.upright_top is not None and top - track.upright_top > SUNK * track.stature
+        track.body, track.colours, track.trace = last, None, None
+        drop = 0 if track.upright_top is None else (top - track.upright_top) / track.stature
+        sank = drop > (SUNK if track.stance == "walk" else SUNK / 2.5)
         went_down = track.proven and (sank or track.stance != "walk")
         bedding = remains & zones.mask
         least = max((0.004 if went_down else 0.03) * track.stature**2, 0.4 * masks.area(remains))
         if track.proven and masks.area(bedding) > least:
             track.rest = zones.under(bedding) or track.rest
-            track.body, track.colours = bedding, None
+            track.body = bedding
         elif track.stir > 0.5 or not track.proven:
             track.rest = None
         track.hidden, track.down = now, track.down if track.fall else None
@@ -99,13 +101,14 @@ class Crowd:
             track.assume("lie" if long else "sit")
             return
         found.postures += track.evidence.close()
+        seen_down = track.low > 0.5 and (track.upright_top is not None or track.down_looks > 1)
         sinking = (sank or track.stance == "bend") and not masks.at_edge(last)
         if track.fall and track.is_crowded(now, BEHIND_SECONDS):
             alarms.close_fall(track, now, found)  # Helped away: the floor is seen to be empty.
         elif (
             track.proven
             and track.headed
-            and (sinking or track.low > 0.5)
+            and (sinking or seen_down)
             and not track.is_crowded(now, 1)
         ):
             track.down = now

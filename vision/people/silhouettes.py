@@ -7,6 +7,7 @@ from vision.people.track import Track
 from vision.people.view import View
 
 REACH = 0.15  # In body heights: a piece this near a person is theirs.
+SUBSTANTIAL = 0.02  # In square body heights: more than a shadow's scraps.
 STIRRING = 0.04  # Of the body's area, in one frame.
 UNDISTURBED, VACATED = 0.4, 0.4  # Shares of the body's place.
 
@@ -51,10 +52,11 @@ def share_out(
                 same = masks.grown(unmoved(tracks[n], view), 1)[piece]
                 near[n] = np.where(same, -1, near[n] * 3 + 2 * REACH * tracks[n].stature)
         owners[piece] = np.array(claims)[near[claims].argmin(axis=0)] + 1
+    unseen = view.background.unseen
     for number, track in enumerate(tracks, 1):
         before, track.mask = track.mask, owners == number
-        if track.colours is None and before.any() and not track.mask.any():
-            track.body = before  # Where a walker was last seen, rather than last looked at.
+        if masks.area(solid := track.mask & ~unseen) > SUBSTANTIAL * track.stature**2:
+            track.trace = solid
         stir = masks.area(moving & (before | track.mask)) / max(masks.area(track.body), 1)
         track.stir += stir
         if stir > STIRRING:

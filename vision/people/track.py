@@ -31,6 +31,7 @@ class Track:
     looked: float
     stirred: float  # When they last moved.
     proven: bool  # They have moved, which a coat or a cushion never does.
+    trace: np.ndarray | None = None  # The last sizeable silhouette since that look.
     colours: np.ndarray | None = None  # Of the body's pixels, in someone seated or down.
     looked_box: Box = (0, 0, 1, 1)
     stir: float = 0  # Movement since the last look, in body areas.

@@ -145,11 +145,13 @@ class Tracker:
         track.colours = self.view.picture[track.body] if staying else None
 
     def _newcomer(self, body: Body) -> Track | None:
-        changed = masks.share(body.mask, self.foreground & ~self.view.background.unseen) > 0.3
+        changed = masks.share(body.mask, self.foreground & ~self.view.background.unseen) > 0.5
         known = self.crowd.hidden_near(body)
         expected = known is not None or (not changed and self.zones.under(body.mask) is not None)
         needed = (MOTIONLESS, MOVING, FOLLOWED)[changed + expected]
         if 1 - body.confidence > (1 - needed) * (1 if body.has_head else HEADLESS):
+            return None
+        if body.is_sliver:
             return None
         if known:
             known.hidden, known.stir = None, 1
@@ -166,6 +168,7 @@ class Tracker:
         track.stature += 0.5 * (body.stature - track.stature)
         box = masks.box_of(body.mask)
         self._memorise(track)
+        track.trace = None
         track.roamed = _around(track.roamed or box, box)
         track.headed |= body.has_head
         track.whole = body.has_head and body.part_areas[3] > 0.008
@@ -227,7 +230,7 @@ def _is_credible(body: Body, track: Track) -> bool:
     substantial = body.has_head or masks.area(body.mask) > SCRAP * track.stature**2 * min(
         1, 4 * (1 - body.confidence)
     )
-    return substantial and body.confidence >= FOLLOWED
+    return substantial and not body.is_sliver and body.confidence >= FOLLOWED
 
 
 def _around(one: Box, other: Box) -> Box:

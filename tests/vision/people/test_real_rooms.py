@@ -107,3 +107,19 @@ def test_someone_who_vanishes_under_the_covers_is_still_in_bed():
     found = hold(watcher, covered, script.seconds, 60).take()
     assert [spell.kind for spell in found.presences if spell.open] == ["in_bed"]
     assert not found.falls and not found.concerns
+
+
+def test_walking_out_past_a_scrap_of_shadow_is_not_being_lost_from_view():
+    script = Script()
+    script.person(at="middle").wait(1).leave().wait(6)
+
+    def scrap(time, picture):
+        return (
+            cv2.rectangle(picture.copy(), (40, 225), (100, 235), (60,) * 3, -1)
+            if time > 2.5
+            else picture
+        )
+
+    found = watch(script, change=scrap)
+    assert not found.concerns
+    assert sequence(found.presences, "kind") == ["out_of_bed", "out_of_sight"]
