@@ -25,6 +25,8 @@ PERIODIC = {
     "activities.tasks.footage.tidy_footage": 60,
     "activities.tasks.setup.sweep_object_trials": 60,
 }
+LONG = ("activities.tasks.retention.expire_footage",)
+app.conf.task_routes = {task: {"queue": "alerts"} for task in PERIODIC if task not in LONG}
 app.conf.beat_schedule = {
     task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, 10)}}
     for task, seconds in PERIODIC.items()

@@ -22,11 +22,11 @@ def work(queue: str) -> None:
     _worker().work(queue, must_stop=lambda: state.should_stop is not None)
 
 
-@shared_task(queue="alerts")
+@shared_task
 def sweep_jobs() -> None:
     sweep.sweep()
 
 
-@shared_task(queue="alerts")
+@shared_task
 def tidy_footage() -> None:
     sweep.tidy()

@@ -8,6 +8,6 @@ def try_objects(pk: int) -> None:
     run_trial(pk)
 
 
-@shared_task(queue="alerts")
+@shared_task
 def sweep_object_trials() -> None:
     sweep_trials()

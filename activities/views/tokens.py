@@ -2,7 +2,7 @@ from csp.decorators import csp_update
 from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -46,5 +46,5 @@ def revoke(request: Request, pk: int) -> HttpResponse:
 
 
 @csp_update({"img-src": ["'self'", "data:"]})  # Swagger UI's icons.
-def api_docs(request: Request) -> HttpResponse:
+def api_docs(request: HttpRequest) -> HttpResponse:
     return render(request, "api/docs.html")

@@ -47,11 +47,13 @@ def test_it_serves_restarts_a_dead_worker_and_leaves_no_process_behind(tmp_path)
 
         def workers():
             children = psutil.Process(site.process.pid).children()
-            return {child for child in children if child.cmdline()[-1:] == ["video"]}
+            commands = {child: child.as_dict(["cmdline"], [])["cmdline"] for child in children}
+            return {child for child in children if commands[child][-1:] == ["video"]}
 
         [first] = workers()
         first.kill()
-        wait_for(lambda: workers() - {first})
+        first.wait(30)
+        wait_for(workers)
 
         again = [WARDLIGHT, "serve", f"--port={site.url.rpartition(':')[2]}"]
         refused = subprocess.run(again, env=environment(tmp_path / "data"), capture_output=True)
