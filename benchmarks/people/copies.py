@@ -15,7 +15,7 @@ NOISE_LEVELS = 6
 
 def _grey_and_noisy(picture: np.ndarray) -> np.ndarray:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    noise = cv2.randn(np.zeros(grey.shape, np.int16), 0, NOISE_LEVELS)
+    noise = cv2.randn(np.zeros(grey.shape, np.int16), np.zeros(1), np.full(1, NOISE_LEVELS, float))
     return cv2.cvtColor(cv2.add(grey, noise, dtype=cv2.CV_8U), cv2.COLOR_GRAY2BGR)
 
 
@@ -42,7 +42,7 @@ def write_video(pictures: Iterable[np.ndarray], target: Path) -> Path:
             height, width = (side // 2 * 2 for side in picture.shape[:2])
             if not number:
                 stream.width, stream.height = width, height
-            planes = cv2.cvtColor(picture[:height, :width], cv2.COLOR_BGR2YUV_I420)
+            planes: np.ndarray = cv2.cvtColor(picture[:height, :width], cv2.COLOR_BGR2YUV_I420)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
         container.mux(stream.encode())
     return target

@@ -59,9 +59,8 @@ def write_shipped(random: Generator, heads: probe.Weights, held_back: list[Lesso
         "labels": labels,
         "classifier": fit_svm(examples, labels),
     }
-    np.savez_compressed(
-        probe.SHIPPED, **{name: it.astype(np.float16) for name, it in arrays.items()}
-    )
+    halved = {name: array.astype(np.float16) for name, array in arrays.items()}
+    np.savez_compressed(probe.SHIPPED, allow_pickle=False, **halved)
 
 
 def main() -> None:
@@ -81,6 +80,8 @@ def main() -> None:
     lessons = rendered(FIRST, [])
     first_head = fit_patch_head(random, lessons)
     stills = [it for video in videos for it in outline_stills(*video, network, first_head)]
+    if not stills:
+        parser.error("nobody was found in any labelled spell of those clips")
     backdrops = [backdrop(random, stills) for _ in range(600)]
     lessons += filmed_lessons(random, stills, backdrops) + rendered(RENDERED, backdrops)
     lessons += rendered(CLOSE, backdrops, close=True)

@@ -1,6 +1,6 @@
 """Compares findings with a clip's labels."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import mean
@@ -28,10 +28,11 @@ class Score:
         for label, start, end in clip.postures:
             if end - start < SHORTEST_SPELL:
                 continue
-            seconds: Counter[str] = Counter()
+            seconds: dict[str, float] = defaultdict(float)
             for spell in found.postures:
                 seconds[spell.posture] += _overlap(spell, start, end)
-            seen = [name for name, length in seconds.most_common(1) if length >= (end - start) / 3]
+            longest = sorted(seconds, key=seconds.__getitem__, reverse=True)[:1]
+            seen = [name for name in longest if seconds[name] >= (end - start) / 3]
             self._count(clip, GROUPS[label], seen == [label], f"{label} read as {seen}")
             # A spell that is missing or wrong is one edit, and each further posture in it another.
             inside = sorted(found.postures, key=lambda spell: spell.start)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from vision.people import masks
 from vision.scene import WalkZone
@@ -49,7 +50,7 @@ class Floor:
         heads[~np.any([np.zeros((ROWS, COLUMNS), bool), *clusters], axis=0)] = np.nan
         self.references = heads
 
-    def region(self) -> shapely.Geometry:
+    def region(self) -> BaseGeometry:
         rows, columns = np.nonzero(~np.isnan(self.references[..., 0]))
         blocks = shapely.union_all(shapely.box(columns, rows, columns + 1, rows + 1)).simplify(0)
         return shapely.transform(blocks, lambda corners: corners / (COLUMNS, ROWS))

@@ -26,8 +26,9 @@ class Presences:
             return []
         before = {(spell.kind, spell.zone): spell for spell in self.spells}
         self.spells = [
-            before.pop((kind, zone), None)
-            or Presence(kind=kind, zone=zone, start=self.since, end=now, open=True)
+            before.pop(
+                (kind, zone), Presence(kind=kind, zone=zone, start=self.since, end=now, open=True)
+            )
             for kind, zone in seen
         ]
         return [replace(spell, end=self.since, open=False) for spell in before.values()]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from vision.geometry import Outline
 from vision.people import masks
@@ -94,7 +95,7 @@ class Zones:
             ]
         self._paint()
 
-    def _is_barred(self, seat: shapely.Geometry) -> bool:
+    def _is_barred(self, seat: BaseGeometry) -> bool:
         return any((seat & bar).area > 0.25 * min(seat.area, bar.area) for bar in self._barred)
 
     def _paint(self) -> None:
@@ -103,5 +104,5 @@ class Zones:
         self.mask = masks.filled([zone.polygon for zone in zones], self._shape)
 
 
-def _polygon(ring: Outline) -> shapely.Geometry:
+def _polygon(ring: Outline) -> BaseGeometry:
     return shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)

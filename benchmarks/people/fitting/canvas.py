@@ -42,7 +42,8 @@ class Canvas:
         area, x, y = self._area(whole if outline is None else outline, 0)
         inverse = np.linalg.pinv(np.array([*sides, corners[0]]).T).astype(np.float32)
         x, y = (
-            np.float32((at - mid) / self.focal) for at, mid in zip((x, y), self.centre, strict=True)
+            ((at - mid) / self.focal).astype(np.float32)
+            for at, mid in zip((x, y), self.centre, strict=True)
         )
         u, v, nearness = (row[0] * x + row[1] * y + row[2] for row in inverse)
         depth = 1 / np.maximum(nearness, 1e-3)
@@ -71,7 +72,7 @@ class Canvas:
         self._put(area, inside, depth, colours * (0.62 + 0.45 * lit[:, None]), solid.part, owner)
 
     def _area(self, points: np.ndarray, margin: float) -> tuple[tuple, np.ndarray, np.ndarray]:
-        size = self.depth.shape[::-1]
+        size: tuple[int, ...] = self.depth.shape[::-1]
         columns, rows = (
             slice(
                 *(int(min(max(edge, 0), most)) for edge in (min(at) - margin, max(at) + margin + 1))

@@ -68,7 +68,7 @@ def spoil(random: Generator, picture: np.ndarray) -> np.ndarray:
     light += random.standard_normal((*light.shape[:2], 1)) * random.choice([0, 0, 1.5, 3, 6])
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(between(60, 98))]
     packed = cv2.imencode(".jpg", light.clip(0, 255).astype(np.uint8), quality)[1]
-    return cv2.resize(cv2.imdecode(packed, cv2.IMREAD_COLOR), (width, height))
+    return cv2.resize(np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR)), (width, height))
 
 
 def lesson(random: Generator, example: Example, network: Network) -> Lesson:

@@ -52,7 +52,7 @@ def outline_stills(
 
     for time, picture in kept:
         rough = person_in(picture, 170)
-        _, labels = cv2.connectedComponents((rough > 0.4).astype(np.uint8))
+        labels: np.ndarray = cv2.connectedComponents((rough > 0.4).astype(np.uint8))[1]
         # Coats on a hook look like someone, but never move.
         scores = np.bincount(labels.ravel(), (rough * (moved + 0.02) * (labels > 0)).ravel())
         if scores.max() < 150:
@@ -77,7 +77,9 @@ def _snapped(picture: np.ndarray, belief: np.ndarray) -> np.ndarray:
     kinds = np.array([cv2.GC_BGD, cv2.GC_PR_BGD, cv2.GC_PR_FGD, cv2.GC_FGD], np.uint8)
     marks = kinds[np.digitize(belief, [0.12, 0.42, 0.8])]
     cv2.setRNGSeed(0)
-    cv2.grabCut(picture, marks, None, None, None, 1, cv2.GC_INIT_WITH_MASK)
+    cv2.grabCut(
+        picture, marks, (0, 0, 0, 0), np.zeros((1, 65)), np.zeros((1, 65)), 1, cv2.GC_INIT_WITH_MASK
+    )
     return marks & 1
 
 
@@ -108,12 +110,12 @@ def vary(random: Generator, still: Still, scenery: np.ndarray | None) -> Example
     size = (columns * PIXELS_A_PATCH, rows * PIXELS_A_PATCH)
     matrix[:, 2] -= window[:2]
     matrix *= size[0] / (window[2] - window[0])
-    source = cv2.GaussianBlur(still.picture, None, 0.3 / min(1, np.hypot(*matrix[0, :2])))
+    source = cv2.GaussianBlur(still.picture, (0, 0), 0.3 / min(1, np.hypot(*matrix[0, :2])))
     picture = cv2.warpAffine(source, matrix, size, borderValue=random_colour(random).tolist())
     alpha = cv2.warpAffine(still.mask.astype(np.float32), matrix, size)
     ground = picture if scenery is None else cv2.resize(scenery, size)
     # The few actors wear dark clothes; others do not.
-    figure = 255 * (picture / 255) ** (between(0.4, 1.1) * random.normal(1, 0.08, 3))
+    figure: np.ndarray = 255 * (picture / 255) ** (between(0.4, 1.1) * random.normal(1, 0.08, 3))
     if not pasted and random.random() < 0.5:
         figure = picture
     picture = (figure * alpha[..., None] + ground * (1 - alpha[..., None])).astype(np.uint8)
@@ -123,7 +125,7 @@ def vary(random: Generator, still: Still, scenery: np.ndarray | None) -> Example
 
 def nobody(random: Generator, stills: list[Still]) -> Example:
     picture = backdrop(random, stills)[:, :: random.choice([-1, 1])]
-    _, rows, columns = probe.window_around((0, 0, *picture.shape[1::-1]), probe.GLANCE)
+    _, rows, columns = probe.window_around((0, 0, picture.shape[1], len(picture)), probe.GLANCE)
     picture = cv2.resize(picture, (columns * PIXELS_A_PATCH, rows * PIXELS_A_PATCH))
     if random.random() < 0.3:  # Hanging coats, laid down, are a heap of clothes.
         picture, rows, columns = np.rot90(picture).copy(), columns, rows

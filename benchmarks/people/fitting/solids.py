@@ -42,7 +42,7 @@ def random_cloth(random: Generator, colour: np.ndarray | None = None) -> np.ndar
     plain = colour is not None or random.random() < 0.55
     share = (stripes * 0 if plain else patterns[random.integers(4)])[..., None]
     ground = random_colour(random) if colour is None else colour
-    folds = clouds(random, (random.integers(4, 20), random.integers(4, 20)), size)[..., None]
+    folds = clouds(random, tuple(random.integers(4, 20, 2).tolist()), size)[..., None]
     cloth = ground * (1 - share) + random_colour(random) * share
     return (cloth * (1 + folds * random.uniform(0.02, 0.08 if plain else 0.15))).astype(np.float32)
 
