@@ -78,7 +78,9 @@ class CloseUp:
             parts = self._rejoined(parts) if len(parts) > 2 else parts
             best = max(parts, key=lambda part: part.match.margin, default=None)
             several = len({p.match.name for p in parts if p.match.margin > SEARCH_MARGIN}) > 1
-            if best and (several or best.match.margin > needed):
+            # Both halves of one object may pass for it, so twins must each beat the whole.
+            twins = [p.match.margin for p in parts if best and p.match.name == best.match.name]
+            if best and (several or min(twins) > needed):
                 # A scrap beside a known object is its shadow or its reflection.
                 least = best.mask.sum() / 4
                 return [p for p in parts if p.mask.sum() > least or p.match.margin > SURE / 2]

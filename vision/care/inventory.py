@@ -9,7 +9,7 @@ import numpy as np
 from vision.care.closeup import Sighting
 from vision.care.expectation import Expectation
 from vision.care.items import Item
-from vision.care.masks import bounds, grow, share, window
+from vision.care.masks import blobs, bounds, grow, share, window
 from vision.care.review import INTACT, Review, Verdict
 from vision.care.view import View
 from vision.findings import UNKNOWN_OBJECT, ObjectSpell, Step
@@ -44,6 +44,16 @@ class Inventory:
         spells = [item.spell(time) for item in self.items]
         self.items.clear()
         return spells
+
+    def without_objects(self, cover: np.ndarray) -> np.ndarray:
+        """The people watcher may mark an object, or the place it left, but a person is larger."""
+        if not self.items or not cover.any():
+            return cover
+        places = grow(np.max([item.mask(cover) for item in self.items], axis=0), 4)
+        for blob in blobs(cover, 0):
+            if share(blob, places) > 0.8:
+                cover = cover & (1 - blob)
+        return cover
 
     def give_up_on_hidden(self, time: float) -> list[ObjectSpell]:
         lost = [

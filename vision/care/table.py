@@ -97,7 +97,7 @@ class Table:
         steps: list[Step] = []
         people, patience = surface.changed, CLEAR_SECONDS
         if people.any():
-            cover = view.cut(cover)
+            cover = state.inventory.without_objects(view.cut(cover))
             people = surface.intruders(cover)
             # Parts of a person who is much like the table seem to stand alone, for a while.
             stirring = np.count_nonzero(people | (surface.changed & (1 - surface.still_for(0.5))))

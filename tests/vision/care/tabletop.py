@@ -59,6 +59,7 @@ class Tabletop:
         self.scene, self.time, self.grey, self.resuming = scene, start, grey, resuming
         self.things = dict(things)  # Name by place.
         self.stains, self.light = [], 1.0
+        self.cover = np.zeros((HEIGHT, WIDTH), np.uint8)
         self.watcher, self.found = CareWatcher(scene, load_network()), Findings()
 
     def wait(self, seconds, person=None, tunic=(150, 90, 40), step=0.5):
@@ -80,7 +81,7 @@ class Tabletop:
                     cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR
                 )
             frame = Frame.of(self.time, picture)
-            self.watcher.see(frame, np.zeros(frame.small.shape[:2], np.uint8))
+            self.watcher.see(frame, cv2.resize(self.cover, frame.small.shape[1::-1]))
             self.time += step
         if self.resuming:
             state = unpack(pack(self.watcher.state), CareState)

@@ -4,8 +4,9 @@ import pytest
 
 from tests.vision.care.tabletop import ENROLLED, MIDDLE, draw, empty_room
 from vision.care import filters, look_alikes
+from vision.care.closeup import CloseUp
 from vision.care.cutout import Cutout
-from vision.care.recogniser import Recogniser
+from vision.care.recogniser import Match, Recogniser
 from vision.errors import BadScene
 from vision.network import load_network
 from vision.scene import EnrolledObject
@@ -59,3 +60,21 @@ def test_a_picture_of_nothing_matches_nothing(tmp_path, shape):
     cv2.imwrite(str(tmp_path / "blank.png"), np.full(shape, 200, np.uint8))
     objects = [EnrolledObject(name="blank", pictures=[tmp_path / "blank.png"])]
     assert named(objects, "saline") == "unknown"
+
+
+def test_one_object_is_not_cut_into_two_of_its_kind():
+    class ByArea:
+        """Knows the whole, and likes its larger half better still."""
+
+        def match(self, cutout, grey, leanings, turning):
+            return Match("cuff", 0.7, leanings["margin"])
+
+    shape = np.zeros((60, 90), np.uint8)
+    shape[15:45, 10:45] = shape[27:33, 45:52] = shape[20:40, 52:70] = 1
+    margins = {shape.sum(): 0.05}
+
+    def leanings(mask):
+        return {"margin": margins.get(mask.sum(), 0.1 if mask.sum() > 800 else 0.01)}
+
+    close_up = CloseUp(empty_room()[:60, :90], ByArea(), leanings)
+    assert len(close_up.name_each(shape * 18, thorough=False)) == 1

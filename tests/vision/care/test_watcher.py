@@ -71,6 +71,12 @@ def test_hidden_is_not_gone(scene, tunic, seconds):
     assert not table.actions()
 
 
+def test_an_object_leaves_though_its_place_is_taken_for_a_person(scene):
+    table = Tabletop(scene, {MIDDLE: "bp_monitor"}).wait(2)
+    table.cover[MIDDLE[1] - 18 : MIDDLE[1] + 18, MIDDLE[0] - 26 : MIDDLE[0] + 26] = 1
+    assert table.visit(MIDDLE).finish().spells() == about([("bp_monitor", 0, 3)])
+
+
 def test_a_stranger_is_unknown_and_makes_only_a_handling(scene):
     table = Tabletop(scene).wait(2).visit(LEFT, "lotion").visit(LEFT).finish()
     assert (table.spells(), len(table.spells(known=False))) == ([], 1)
