@@ -12,7 +12,7 @@ from activities.models import Recording, Trial
 from activities.models.recordings import PENDING
 from activities.pictures import reels
 from activities.retention.holds import kept_spans
-from activities.services.footage import erasing, files, pieces
+from activities.services.footage import erasing, pieces
 from monitoring import spans
 from monitoring.accounts import log
 from monitoring.facility.models import Camera, Home
@@ -20,7 +20,7 @@ from monitoring.formatting import moment
 from monitoring.spans import Span
 from vision.errors import UnreadableVideo
 
-# Cutting a file drops whole keyframe groups, which must not reach into a kept time.
+# A cut runs on to the next keyframe, which must not reach into a kept time.
 KEYFRAME_MARGIN = timedelta(minutes=5)
 
 logger = logging.getLogger(__name__)
@@ -71,19 +71,10 @@ def _expire_file(recording: Recording, kept: list[Span]) -> list[Span]:
     if unwanted == spans.merge(stored):
         erasing.discard(recording)
     elif unwanted:
-        if spans.subtract(stored, kept) != spans.merge(stored):
-            _check_it_can_be_cut(recording, unwanted)
         erasing.cut_out(recording, unwanted)
         for start, end in unwanted:
             erasing.remove_checkpoints(recording.camera_id, start, end, timedelta(0))
     return unwanted
-
-
-def _check_it_can_be_cut(recording: Recording, unwanted: list[Span]) -> None:
-    """`cut_out` deletes a file that it cannot cut, which suits a privacy pause but not a hold."""
-    with files.draft() as draft:
-        if not erasing.copy_allowed(recording, recording.path, draft, unwanted):
-            raise UnreadableVideo("It has too few keyframes to cut.")
 
 
 def _expire_pictures(camera: Camera, due: QuerySet[Recording], kept: list[Span]) -> None:

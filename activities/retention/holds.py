@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from activities.models import Event, FallRelease, Hold
+from activities.models import Alert, Event, FallRelease, Hold
 from monitoring import spans
 from monitoring.accounts import log
 from monitoring.accounts.models import User
@@ -19,7 +19,7 @@ AROUND_A_FALL = timedelta(minutes=15)
 
 
 def kept_falls(events: QuerySet[Event]) -> QuerySet[Event]:
-    maybe_down = Q(kind__in=(Event.Kind.FALL, Event.Kind.LOST_FROM_VIEW))
+    maybe_down = Q(kind__in=Alert.ON_THE_FLOOR)
     reviewed = Q(kind=Event.Kind.UNCONFIRMED_ZONE, review__isnull=False)
     return events.filter(maybe_down | reviewed, release=None).exclude(state=Event.State.REJECTED)
 

@@ -13,7 +13,6 @@ from monitoring.spans import Span
 
 Kind = Event.Kind
 AT_THE_TABLE = (Kind.CARE, Kind.HANDLING)
-ON_THE_FLOOR = (Kind.FALL, Kind.LOST_FROM_VIEW)
 SLACK = timedelta(seconds=5)  # Two cameras' clocks, or two runs, may differ by this much.
 SAME_ONSET = timedelta(seconds=30)
 _LONGEST = timedelta(days=7)  # Only bounds the search.
@@ -32,14 +31,6 @@ class Standing:
     @property
     def span(self) -> Span:
         return self.event.seen_start or self.event.start, self.event.seen_end or self.event.end
-
-
-def resident_for(
-    room: Room, start: datetime, end: datetime, camera: Camera | None = None
-) -> int | None:
-    """The key of the resident whose event this is. Give the camera for what happened at a table."""
-    stays = Stay.objects.during(start, end).filter(room=room)
-    return _resident_among(stays, start, end, camera.table_bed if camera else "")
 
 
 def reassign(room: Room) -> None:

@@ -1,5 +1,6 @@
 """Opens a file that anyone may have supplied, and nothing that it points to."""
 
+import errno
 import stat
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from vision.errors import UnreadableVideo
 MAX_BYTES = 200 * 10**9
 MAX_PIXELS = 4096 * 4096
 MAX_SECONDS = 48 * 3600
+# FFmpeg gives other numbers for what is wrong with a file's contents.
+_SYSTEM_FAULTS = (errno.EACCES, errno.EIO, errno.ESTALE, errno.EHOSTDOWN, errno.EMFILE)
 
 # A playlist named .mp4 would make FFmpeg read other files or fetch addresses. It takes both lists.
 _WHITELISTS = {
@@ -57,7 +60,7 @@ def _check_file(path: Path) -> None:
 
 
 def _why_not(path: Path, error: av.FFmpegError) -> str:
-    if isinstance(error, PermissionError):
+    if isinstance(error, OSError) and error.errno in _SYSTEM_FAULTS:
         return f"The file cannot be read: {error.strerror}."
     with path.open("rb") as file:
         if file.read(8)[4:] == b"ftyp":

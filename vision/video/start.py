@@ -21,16 +21,22 @@ class StatedStart:
 
 
 def find_start(
-    relative_path: str | PurePath, info: VideoInfo | None, zone: tzinfo
+    relative_path: str | PurePath,
+    info: VideoInfo | None,
+    zone: tzinfo,
+    written: datetime | None = None,
 ) -> StatedStart | None:
-    """`zone` is that of the camera's clock, for times that state none."""
+    """`zone` is that of the camera's clock, for times that state none.
+
+    `written` is when the recorder itself wrote the file, if that is known.
+    """
     path = re.sub(r"\\", "/", str(relative_path))[-_MAX_PATH_CHARACTERS:]
     inside = info.stated_start if info else None
     if inside and not _FIRST_YEAR <= inside.year <= _LAST_YEAR:
         inside = None
     named = [found for found in times_in(path) if _FIRST_YEAR <= found.time.year <= _LAST_YEAR]
-    if len(named) > 1 and inside:  # Day and month could be either way round.
-        named = [found for found in named if _same_day(found, inside)]
+    if len(named) > 1 and (near := inside or written):  # Day and month could be either way round.
+        named = [found for found in named if _same_day(found, near)]
     if len(named) == 1:
         time = named[0].time
         if named[0].is_end and info:

@@ -4,7 +4,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -49,9 +49,15 @@ def keep(source: Path, *folders: object) -> str:
     return name
 
 
+def is_system_fault(error: Exception) -> bool:
+    """Whether a disk or a share failed rather than the video, so that another try may work."""
+    return isinstance(error, OSError) or isinstance(error.__cause__, OSError)
+
+
 def remove_abandoned_drafts() -> None:
     """Those that a killed process left. One that is being written is never an hour old."""
     cutoff = timezone.now().timestamp() - 3600
     for path in settings.MEDIA_ROOT.glob("drafts/*"):
-        if path.stat().st_ctime < cutoff:
-            path.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):  # It has just been moved in.
+            if path.stat().st_ctime < cutoff:
+                path.unlink()

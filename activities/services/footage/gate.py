@@ -21,6 +21,7 @@ from monitoring.spans import Span
 
 GRACE = timedelta(hours=4)  # In which a mistyped date can be put right with nothing lost.
 _RETRY = timedelta(seconds=2)
+_STUCK_RETRY = timedelta(minutes=1)
 _ALWAYS = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -33,11 +34,10 @@ def apply(job: Job) -> datetime | None:
     if room.changed_at:
         events.reassign(room)
         _ask_again_for_refused(room)
-    for withheld in room.withheld.filter(due__lte=timezone.now()):
-        _erase(room, withheld)
+    erased = [_erase(room, withheld) for withheld in room.withheld.filter(due__lte=timezone.now())]
     Room.objects.filter(pk=room.pk, changed_at=room.changed_at).update(changed_at=None)
     due = room.withheld.aggregate(next=Min("due"))["next"]
-    return max(due, timezone.now() + _RETRY) if due else None
+    return max(due, timezone.now() + (_RETRY if all(erased) else _STUCK_RETRY)) if due else None
 
 
 def _withhold(job: Job, room: Room) -> None:
@@ -93,28 +93,33 @@ def _ask_again_for_refused(room: Room) -> None:
     """A watched folder's file is taken again, if it is still there, once it is allowed."""
     refused = Recording.objects.filter(camera__room=room, refusal=Recording.Refusal.NO_CONSENT)
     refused = refused.exclude(stamp="")
-    lacking = without_consent([room.pk], _ALWAYS, timezone.now() + GRACE)[room.pk]
+    now = timezone.now()
+    lacking = without_consent([room.pk], _ALWAYS, now + GRACE)[room.pk]
     for pk, start, end in refused.values_list("pk", "start", "end"):
-        if start and end and not _touches(lacking, (start, end)):
+        if not _touches(lacking, (start or now, end or now + GRACE)):
             refused.filter(pk=pk).update(stamp="")
 
 
-def _erase(room: Room, withheld: Withheld) -> None:
+def _erase(room: Room, withheld: Withheld) -> bool:
+    """Returns False if a file could not be cut."""
     start, end = withheld.start, withheld.end
     paused = room.pauses.filter(start__lte=start, end__gt=start).exists()
-    cameras = list(room.cameras.all())
+    cameras, is_cut = list(room.cameras.all()), True
     for camera in cameras:
-        erasing.erase(camera, start, end)
+        is_cut &= erasing.erase(camera, start, end)
         with transaction.atomic():
             if paused:  # Records of care outlast a change of consent, but a pause leaves nothing.
                 rows.forget(camera, start, end)
             sight.paint(camera, start, end, None)
             if paused:
                 backlog.request(camera, start, start)
+    if not is_cut:
+        return False
     if any(pieces.stored(camera, start, end).filter(growing=True).exists() for camera in cameras):
-        return  # The recorder is about to close that file.
+        return True  # The recorder is about to close that file.
     with timezone.override(Home.get().zone):
         summary = f"Erased footage and pictures of {room} from {moment(start)} to {moment(end)}"
     reason = "A privacy pause" if paused else "No consent"
     log.record(None, log.Action.DELETE, summary, unit_id=room.unit_id, reason=reason)
     withheld.delete()
+    return True

@@ -1,12 +1,14 @@
 """The one way in for a file, whether uploaded, imported or found in a watched folder."""
 
 import hashlib
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 
 from activities.models import Recording
 from activities.models.recordings import PENDING, Status
@@ -55,10 +57,13 @@ def take_file(
             earlier.is_repeat = True
             return earlier
         _store(recording, path)
-    except UnreadableVideo as error:
-        _turn_away(recording, Status.FAILED, str(error))
-    except OSError as error:
-        _turn_away(recording, Status.FAILED, f"It could not be copied: {error.strerror}.")
+    except (UnreadableVideo, OSError) as error:
+        if files.is_system_fault(error):
+            recording.stamp = ""  # So a watched folder tries it again.
+        cause = (
+            f"It could not be copied: {error.strerror}." if isinstance(error, OSError) else error
+        )
+        _turn_away(recording, Status.FAILED, str(cause))
     if recording.start and recording.file:
         _place_neighbours(camera)
     return recording
@@ -117,6 +122,11 @@ def _store(recording: Recording, path: Path) -> None:
         recording.refusal = Recording.Refusal.DISK
         _turn_away(recording, Status.REFUSED, NO_ROOM)
         return
+    if not recording.start and (likely := _likely_refusals(recording, path)):
+        recording.refusal = reason = _reason(likely)
+        cause = f"It was not stored, because {reason.label}. {recording.error}"
+        _turn_away(recording, Status.REFUSED, f"{cause} Send it again with its start time.")
+        return
     refusals = _refusals(recording)
     with files.draft() as draft:
         if refusals:
@@ -172,8 +182,23 @@ def _refusals(recording: Recording) -> list[Refusal]:
     return forbidden([room_id], recording.start, recording.end)[room_id]
 
 
+def _likely_refusals(recording: Recording, path: Path) -> list[Refusal]:
+    """For a file with no start. A recorder's is of when it was written, and any may be of now."""
+    room_id, length = recording.camera.room_id, timedelta(seconds=recording.seconds)
+    if recording.source == Recording.Source.FOLDER:
+        written = spans.at(path.stat().st_mtime)
+        return forbidden([room_id], written - length, written)[room_id]
+    now = timezone.now()
+    refusals = forbidden([room_id], now, now + length)[room_id]
+    return [refusal for refusal in refusals if refusal[2] == "no_consent"]
+
+
+def _reason(refusals: list[Refusal]) -> Recording.Refusal:
+    return Recording.Refusal(min(reason for _, _, reason in refusals))
+
+
 def _note_refusal(recording: Recording, refusals: list[Refusal], whole: bool) -> None:
-    reason = Recording.Refusal(min(reason for _, _, reason in refusals))
+    reason = _reason(refusals)
     length = spans.total((first, last) for first, last, _ in refusals)
     part = "It was not stored" if whole else f"About {duration(length)} of it was left out"
     recording.refusal, recording.error = reason, f"{part}, because {reason.label} at the time."
@@ -185,11 +210,14 @@ def _place_waiting(recording: Recording, start: datetime, source: str) -> None:
     """Its time is known at last, so only now can it pass the gate."""
     starts.place(recording, start, source)
     if refusals := _refusals(recording):
-        erasing.cut_out(recording, [(first, last) for first, last, _ in refusals])
+        with suppress(OSError, UnreadableVideo):  # The time is hidden, and the gate keeps trying.
+            erasing.cut_out(recording, [(first, last) for first, last, _ in refusals])
         _note_refusal(recording, refusals, whole=not recording.file)
     recording.status = Status.WAITING if recording.file else Status.REFUSED
     with transaction.atomic():
         recording.save()
+        if refusals:
+            mark_changed(recording.camera.room_id)
         if recording.status in PENDING:
             backlog.request_recording(recording)
 

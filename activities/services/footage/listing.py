@@ -84,6 +84,6 @@ class Tree:
             listed.names = set()
         for child in listed.folders:
             if everywhere or child not in self._listed or self._listed[child].is_active:
-                with suppress(FileNotFoundError, PermissionError):  # Recorders delete old days.
+                with suppress(OSError):  # Recorders delete old days. Any other is tried again.
                     listed.is_active |= self._visit(child, found, everywhere)
         return listed.is_active

@@ -17,14 +17,16 @@ _SEAM = timedelta(seconds=5)
 @transaction.atomic
 def move(recording: Recording, to: datetime) -> None:
     camera, start, end = recording.camera, recording.start, recording.end
+    if start and end:  # Before the file's lock, which is the order in which a worker takes them.
+        erasing.interrupt_near(camera, start, end)
+    events.lock_room(camera.room_id)
+    erasing.lock(recording)
     starts.place(recording, to, starts.ENTERED)
     assert recording.start and recording.end
     if not (start and end) or not (recording.file or recording.status == Status.DONE):
         recording.save(update_fields=["start", "end", "start_source"])
         return
     by = recording.start - start
-    erasing.interrupt_near(camera, start, end)
-    events.lock_room(camera.room_id)
     if recording.file:
         recording.status, recording.analysed_until = Status.WAITING, None
     recording.save()

@@ -84,9 +84,17 @@ def joins(camera: Camera, end: datetime, later: Piece) -> bool:
         return True
     if gap > (PAGING_JOIN if later.is_paging else ARCHIVE_JOIN):
         return False
+    if later.is_paging and _ends_an_upload(camera, end):
+        return False  # What was going on in it must not page anybody now.
     # Results whose footage has since been deleted must not be run over.
     seen = Coverage.objects.filter(camera=camera, state=Coverage.State.SEEN)
     return not seen.filter(end__gt=end + SEAM, start__lt=later.start - SEAM).exists()
+
+
+def _ends_an_upload(camera: Camera, time: datetime) -> bool:
+    near = camera.recordings.filter(end__range=(time - SEAM, time + LONGEST_FILE), start__lt=time)
+    sources = set(near.values_list("source", flat=True))
+    return bool(sources) and sources.isdisjoint(Recording.PAGING)
 
 
 def _readable(recordings: QuerySet[Recording]) -> QuerySet[Recording]:

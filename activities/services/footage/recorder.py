@@ -1,8 +1,9 @@
-"""The recorder process: live streams in one thread, watched folders in another."""
+"""The recorder process: live streams in one thread, watched folders in others."""
 
 import logging
 import threading
 from collections.abc import Callable
+from functools import partial
 
 from django.db import connection
 
@@ -22,11 +23,28 @@ def record(stopping: threading.Event) -> None:
         if stopping.wait(1):
             return
     # A share that hangs, or a long copy, must not hold up the streams.
-    watch = (Folders().tick, FOLDER_TICK_SECONDS, stopping)
-    threading.Thread(target=_repeat, args=watch, daemon=True).start()
+    threading.Thread(target=_keep_a_watcher, args=[stopping], daemon=True).start()
     streams = Streams()
     _repeat(streams.tick, STREAM_TICK_SECONDS, stopping)
     streams.stop()
+
+
+def _keep_a_watcher(stopping: threading.Event) -> None:
+    """One that is held up by a folder is replaced, and ends when that folder lets it."""
+    folders = Folders()
+    while not stopping.is_set():
+        relieved = threading.Event()
+        threading.Thread(target=_watch, args=[folders, relieved], daemon=True).start()
+        while not (stopping.wait(STREAM_TICK_SECONDS) or folders.needs_relief()):
+            pass
+        relieved.set()
+
+
+def _watch(folders: Folders, relieved: threading.Event) -> None:
+    tick = partial(folders.tick, relieved.is_set)
+    _survive(tick)
+    _repeat(tick, FOLDER_TICK_SECONDS, relieved)
+    connection.close()
 
 
 def _repeat(tick: Callable[[], None], seconds: float, stopping: threading.Event) -> None:

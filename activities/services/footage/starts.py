@@ -11,6 +11,7 @@ from monitoring import spans
 from monitoring.facility.scenes import clock_zone
 from monitoring.formatting import moment
 from vision.video import VideoInfo, find_start
+from vision.video.path_times import times_in
 
 ENTERED = "what was entered"
 _CLOCK_ERROR = timedelta(minutes=10)
@@ -28,10 +29,14 @@ def work_out(recording: Recording, path: Path, info: VideoInfo) -> None:
     # An upload's path on this machine is a temporary one. Others' folders may hold the date.
     named = recording.name if recording.source == Recording.Source.UPLOAD else path.absolute()
     zone = clock_zone(recording.camera)
-    stated = find_start(recording.name, info, zone)
+    changed = spans.at(path.stat().st_mtime)
+    written = changed if recording.source == Recording.Source.FOLDER else None  # Others are copies.
+    stated = find_start(recording.name, info, zone, written)
     if not stated or stated.time == info.stated_start:
-        stated = find_start(named, info, zone) or stated
-    if not stated:
+        stated = find_start(named, info, zone, written) or stated
+    if not stated and len(times_in(str(named))) > 1:
+        recording.error = "The day and month in its name could be either way round."
+    elif not stated:
         recording.error = "Neither its name nor its contents say when it began."
     elif stated.time > timezone.now() + _CLOCK_ERROR:
         recording.error = (
@@ -44,7 +49,7 @@ def work_out(recording: Recording, path: Path, info: VideoInfo) -> None:
         recording.readings = [stated.time.timestamp(), stated.alternative.timestamp()]
         recording.start_source = stated.source
         recording.error = "It began in the hour that was repeated when the clocks went back."
-        began = path.stat().st_mtime - recording.seconds
+        began = changed.timestamp() - recording.seconds
         by_age = [each for each in recording.readings if abs(each - began) < _CLOCK_ERROR.seconds]
         if start := spans.at(by_age[0]) if by_age else by_neighbours(recording):
             place(recording, start, stated.source)

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from activities.models import Detection, Event, Job, Recording, Stretch
+from activities.models import Alert, Detection, Event, Job, Recording, Stretch
 from activities.models.recordings import Status
 from activities.retention.holds import kept_spans
 from activities.services import events
@@ -53,7 +53,7 @@ def _let_streams_skip_ahead() -> None:
 def _end_unseen_falls() -> None:
     """Footage that came back after this long would no longer be joined to them."""
     cutoff = timezone.now() - pieces.PAGING_JOIN
-    recent = Event.objects.filter(kind__in=events.ON_THE_FLOOR, open=True, seen_end__lt=cutoff)
+    recent = Event.objects.filter(kind__in=Alert.ON_THE_FLOOR, open=True, seen_end__lt=cutoff)
     unseen = list(recent.values_list("pk", flat=True))
     busy = Stretch.objects.filter(camera=OuterRef("camera"), start__lte=OuterRef("reported"))
     Detection.objects.filter(~Exists(busy), event__in=unseen).update(open=False)

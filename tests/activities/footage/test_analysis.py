@@ -242,3 +242,15 @@ def test_a_bad_file_fails_and_harms_no_other(ward, short_file, monkeypatch, faul
     }
     assert Recording.objects.get(pk=bad.pk).error
     assert Coverage.objects.get(state="damaged").start == bad.start
+
+
+@pytest.mark.parametrize("gap", [60, 3600])
+def test_an_uploads_fall_does_not_page_when_the_camera_is_then_watched(
+    ward, fall_clip, short_file, part, gap
+):
+    now = timezone.now()
+    upload(ward.camera, part(fall_clip, 0, 14), after(-gap - 14, now))
+    drain()
+    upload(ward.camera, short_file, now, "folder")
+    drain()
+    assert list(Event.objects.values_list("pages", "open")) == [(False, False)]

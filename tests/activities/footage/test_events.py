@@ -3,7 +3,6 @@
 import pytest
 
 from activities.models import Alert, Correction, Detection, Event, FallReview
-from activities.services.events import resident_for
 from activities.services.footage import rows
 from monitoring.facility.models import ActivityType, Camera, Stay
 from tests.support.pipeline import NINE, after, events
@@ -133,5 +132,3 @@ def test_in_a_shared_room_a_table_serves_one_bed_and_a_fall_is_the_rooms(ward, d
         ("care", neighbour.pk),
         ("fall", None),
     ]
-    assert resident_for(ward.room, NINE, NINE, door) == neighbour.pk
-    assert resident_for(ward.room, NINE, NINE) is None

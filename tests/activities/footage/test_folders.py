@@ -1,18 +1,26 @@
+import errno
+import os
 import shutil
+import threading
+import time
 from datetime import timedelta
+from pathlib import Path
+from unittest.mock import Mock
 
+import av
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from activities.models import Event, Presence, Recording, Stretch
-from activities.services.footage import folders, stream
+from activities.services.footage import folders, listing, recorder, stream
 from activities.services.footage.folders import Folders
 from activities.services.footage.sweep import sweep
 from activities.services.footage.worker import Worker, drain
-from monitoring.facility.models import Consent
+from monitoring.facility.models import Camera, Consent
 from monitoring.facility.privacy import mark_changed
-from tests.support.pipeline import about, after, cut, events
-from tests.support.ward import LONG_AGO
+from tests.support.pipeline import about, after, cut, events, upload
+from tests.support.ward import LONG_AGO, local
 
 
 @pytest.fixture
@@ -106,3 +114,71 @@ def test_trouble_with_a_folder_shows_on_its_camera_until_it_passes(ward, folder,
     assert problem() == stream.test_connection(ward.camera) == ""
     shutil.copy(short_file, folder)
     assert "when it began" in problem()
+
+
+def test_a_date_that_reads_both_ways_is_settled_by_when_the_recorder_wrote_it(
+    ward, folder, short_file
+):
+    began = local("2026-04-03 09:00")
+    path = Path(shutil.copy(short_file, folder / "04-03-2026_09.00.00.mp4"))
+    os.utime(path, (0, began.timestamp() + 2))
+    assert "day and month" in upload(ward.camera, path, None).error
+    look(Folders())
+    assert Recording.objects.get(source="folder").start == began
+
+
+@pytest.mark.parametrize(
+    "step", ["shutil.copyfile", "hashlib.file_digest", "vision.video.opening.av.open"]
+)
+def test_a_file_is_taken_after_its_share_failed_for_a_moment(folder, short_file, monkeypatch, step):
+    monkeypatch.setattr(folders, "_RETRY_SECONDS", 0)
+    shutil.copy(short_file, folder / name(timezone.now()))
+    with monkeypatch.context() as patch:
+        patch.setattr(step, Mock(side_effect=av.error.OSError(errno.EIO, "Input/output error")))
+        look(watcher := Folders())
+    assert "Input/output error" in Recording.objects.get().error
+    look(watcher)
+    assert Recording.objects.get().status == "waiting"
+
+
+@pytest.mark.parametrize("failing", ["day", "20260303_090000.mp4"])
+def test_a_look_that_fails_half_way_loses_no_file(folder, short_file, monkeypatch, failing):
+    def stat(path, **options):
+        if path.name == failing:
+            raise OSError(errno.EIO, "Input/output error")
+        return os.stat(path, **options)  # noqa: PTH116
+
+    (folder / "day").mkdir()
+    shutil.copy(short_file, folder / "20260303_090000.mp4")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "stat", stat)
+        (watcher := Folders()).tick()
+    look(watcher)
+    assert Recording.objects.get().status == "waiting"
+
+
+def test_a_share_that_hangs_holds_up_no_other_folder(
+    transactional_db, ward, folder, short_file, tmp_path, monkeypatch
+):
+    stopping, entries = threading.Event(), listing.entries
+    monkeypatch.setattr(
+        listing, "entries", lambda path: (path == folder and stopping.wait(), entries(path))[1]
+    )
+    monkeypatch.setattr(recorder, "FOLDER_TICK_SECONDS", 0.1)
+    monkeypatch.setattr(folders, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(folders, "_HUNG_SECONDS", 0.5)
+    (other := tmp_path / "other").mkdir()
+    shutil.copy(short_file, other / "20260303_090000.mp4")
+    door = Camera.objects.create(room=ward.room, name="Window", source="folder", folder=str(other))
+    before = set(threading.enumerate())
+    threading.Thread(target=lambda: (recorder.record(stopping), connection.close())).start()
+    try:
+        hung = Camera.objects.filter(pk=ward.camera.pk, problem__contains="does not answer")
+        deadline = time.monotonic() + 10
+        while not (door.recordings.exists() and hung.exists()):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+    finally:
+        stopping.set()
+        for thread in set(threading.enumerate()) - before:
+            thread.join(5)

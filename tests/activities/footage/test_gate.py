@@ -1,3 +1,4 @@
+import os
 from datetime import timedelta
 
 import pytest
@@ -129,8 +130,10 @@ def test_footage_without_consent_goes_after_the_grace(
 def test_erasing_part_of_a_file_keeps_the_rest_and_the_records(ward, empty_clip, stored_files):
     upload(ward.camera, empty_clip.path)
     drain()
-    assert erase(ward.camera, NINE, after(4)) == 1
-    assert erase(ward.camera, NINE, after(4)) == 0
+    erase(ward.camera, NINE, after(4))
+    once = stored_files()[0].stat().st_ino
+    erase(ward.camera, NINE, after(4))
+    assert stored_files()[0].stat().st_ino == once
 
     assert min(frame_times(stored_files()[0])) == pytest.approx(4, abs=0.2)
     assert not Checkpoint.objects.exists()
@@ -172,3 +175,22 @@ def test_a_corrected_stay_gives_its_events_to_the_right_resident(ward):
     }
     ward.room.refresh_from_db()
     assert ward.room.changed_at is None
+
+
+def test_a_file_with_no_time_is_not_stored_while_a_resident_has_not_consented(
+    ward, short_file, stored_files
+):
+    Consent.objects.all().delete()
+    refused = upload(ward.camera, short_file, None)
+    assert (refused.status, refused.refusal) == ("refused", "no_consent")
+    assert "start time" in refused.error
+    assert not stored_files()
+
+
+def test_a_watched_file_with_no_time_is_not_stored_if_it_was_written_in_a_pause(
+    ward, short_file, stored_files
+):
+    os.utime(short_file, (0, after(30).timestamp()))
+    pause(ward, 0, 60)
+    assert upload(ward.camera, short_file, None, "folder").refusal == "paused"
+    assert not stored_files()

@@ -13,6 +13,7 @@ from tests.vision.video.films import count_of, counting, film, room, spliced, sp
 from vision.errors import UnreadableVideo
 from vision.video import copy_without, frames_at, frames_between, opening, probe
 from vision.video.clock import Clock, offset_of
+from vision.video.file import VideoFile
 
 KINDS = {
     "plain.mp4": {},
@@ -59,7 +60,7 @@ def test_playback_gives_each_frame_once_at_the_rate_asked_for(video):
     assert [count_of(frame) for frame in frames_between(video, 25.7, 99, 50)] == [25.7, 25.8, 25.9]
 
 
-def test_a_copy_drops_whole_groups_and_keeps_every_other_offset(video, tmp_path):
+def test_a_copy_resumes_at_a_keyframe_and_keeps_every_other_offset(video, tmp_path):
     copy = tmp_path / "copy.mkv"
     kept = copy_without(video, copy, [(0, 1.75), (7.95, 11.75)])
     assert np.ravel(kept) == pytest.approx([2, 7.9, 12, 25.9], abs=0.25)
@@ -68,6 +69,15 @@ def test_a_copy_drops_whole_groups_and_keeps_every_other_offset(video, tmp_path)
     assert [frame.time for frame in frames] == pytest.approx([2, 3, 4, 5, 6, 7, 12, 13], abs=0.01)
     assert [count_of(frame) for frame in frames] == [2, 3, 4, 5, 6, 7, 12, 13]
     assert [count_of(frame) for frame in frames_at(copy, [20.5])] == [20.5]
+
+
+def test_a_copy_keeps_what_leads_up_to_a_cut_between_keyframes(video, tmp_path):
+    copy = tmp_path / "copy.mkv"
+    (_, until), (resumes, _) = copy_without(video, copy, [(5.55, 5.85)])
+    assert 5.2 < until < 5.55 and resumes >= 5.85
+    assert [count_of(frame) for frame in frames_at(copy, [5.2, 7])] == [5.2, 7]
+    with VideoFile(copy) as cut:
+        assert not [packet for packet in cut.packets() if 5.55 <= offset_of(packet) < 5.85]
 
 
 def test_a_copy_has_no_sound_or_tags_and_nothing_is_written_when_nothing_may_be_kept(tmp_path):
