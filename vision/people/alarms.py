@@ -9,11 +9,14 @@ from vision.people.track import Track
 
 DOWN_SECONDS, UP_SECONDS, LOST_SECONDS = 2.0, 2.0, 3.0
 DOWN_LOOKS = 3
+DECIDING_SECONDS = 10  # What has not proved a fall by then is judged from keyframes.
 CROWDED_UP_SECONDS = 10  # A helper in front of someone on the floor looks like them getting up.
 
 
-def is_deciding(track: Track) -> bool:
-    return track.up is not None if track.fall else track.down is not None and track.low > 0.5
+def is_deciding(track: Track, now: float) -> bool:
+    if track.fall:
+        return track.up is not None
+    return track.down is not None and track.low > 0.5 and now - track.down < DECIDING_SECONDS
 
 
 def judge(track: Track, now: float, others: list[Track], found: Findings) -> None:
@@ -24,14 +27,11 @@ def judge(track: Track, now: float, others: list[Track], found: Findings) -> Non
             _judge_going_down(track, now, others)
     kind: Literal["lost_from_view", "unconfirmed_zone"] | None = None
     since = now
-    if track.fall:
-        pass
-    elif (
-        track.rest and not track.rest.confirmed and track.evidence.posture == track.posture == "lie"
-    ):
+    if track.rest and not track.rest.confirmed and track.evidence.posture == track.posture == "lie":
         kind, since = "unconfirmed_zone", track.evidence.start
     elif track.hidden is not None and track.down is not None and now - track.hidden >= LOST_SECONDS:
         kind, since = "lost_from_view", track.hidden
+    kind = None if track.fall else kind
     if track.concern and track.concern.kind != kind:
         close_concern(track, now, found)
     if kind and not track.concern:

@@ -125,8 +125,9 @@ class PeopleWatcher:
         return Zones(self._scene, self.state.memory, view.picture.shape[:2] if view else (1, 1))
 
     def _is_open_question(self, track: Track) -> bool:
-        lately = (self.state.time or 0) - track.stirred < 1 and track.stir > 0.15
-        return lately or questions.in_doubt(track) or alarms.is_deciding(track)
+        now = self.state.time or 0
+        lately = now - track.stirred < 1 and track.stir > 0.15
+        return lately or questions.in_doubt(track) or alarms.is_deciding(track, now)
 
     def _tracker(self, frame: Frame, view: View, *change: np.ndarray) -> Tracker:
         room = (view, self.state.crowd, self._zones, self.state.memory)
