@@ -56,7 +56,8 @@ def discard(recording: Recording) -> None:
     recording.file, recording.size = "", 0
     if recording.status in (*PENDING, Status.NEEDS_TIME):
         recording.status, recording.error = Status.FAILED, "It was deleted before its analysis."
-    recording.save(update_fields=["file", "size", "status", "error"])
+    changed = {field: getattr(recording, field) for field in ("file", "size", "status", "error")}
+    Recording.objects.filter(pk=recording.pk).update(**changed)
     if recording.start and recording.end:
         remove_checkpoints(recording.camera_id, recording.start, recording.end, timedelta(0))
 
@@ -64,9 +65,9 @@ def discard(recording: Recording) -> None:
 def lock(recording: Recording) -> None:
     """Until the transaction ends, nobody else changes its file. It is brought up to date."""
     row = Recording.objects.select_for_update(no_key=True).filter(pk=recording.pk)
-    if current := row.values("file", "size", "kept", "status").first():
-        for field, value in current.items():
-            setattr(recording, field, value)
+    current = row.values("file", "size", "kept", "status").first()
+    for field, value in (current or {"file": ""}).items():  # A better copy may have replaced it.
+        setattr(recording, field, value)
 
 
 def cut_out(recording: Recording, banned: list[Span]) -> None:

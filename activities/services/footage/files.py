@@ -43,12 +43,6 @@ def flush(path: Path) -> None:
         os.fsync(file.fileno())
 
 
-def keep(source: Path, *folders: object) -> str:
-    name = new_name(*folders)
-    source.rename(settings.MEDIA_ROOT / name)
-    return name
-
-
 def is_system_fault(error: Exception) -> bool:
     """Whether a disk or a share failed rather than the video, so that another try may work."""
     return isinstance(error, OSError) or isinstance(error.__cause__, OSError)

@@ -53,6 +53,9 @@ def take_file(
             starts.place(recording, start, starts.ENTERED)
         else:
             starts.work_out(recording, path, info)
+        if recording.start and (cause := starts.objection(recording, recording.start)):
+            recording.start = recording.end = None
+            recording.start_source, recording.error = "", cause
         if earlier := _already_here(recording):
             earlier.is_repeat = True
             return earlier
@@ -60,10 +63,10 @@ def take_file(
     except (UnreadableVideo, OSError) as error:
         if files.is_system_fault(error):
             recording.stamp = ""  # So a watched folder tries it again.
-        cause = (
-            f"It could not be copied: {error.strerror}." if isinstance(error, OSError) else error
-        )
-        _turn_away(recording, Status.FAILED, str(cause))
+        if isinstance(error, OSError):
+            _turn_away(recording, Status.FAILED, f"It could not be copied: {error.strerror}.")
+        else:
+            _turn_away(recording, Status.FAILED, str(error))
     if recording.start and recording.file:
         _place_neighbours(camera)
     return recording
@@ -85,6 +88,8 @@ def set_start(recording: Recording, start: datetime, user: User | None) -> None:
         raise ValidationError("This file is still being recorded.")
     if not (recording.file or recording.status == Status.DONE):
         raise ValidationError("This file was not stored. Send it again, with its start time.")
+    if cause := starts.objection(recording, start):
+        raise ValidationError(cause)
     was = moment(recording.start) or "none"
     if recording.status == Status.NEEDS_TIME:
         _place_waiting(recording, start, starts.ENTERED)
@@ -142,11 +147,12 @@ def _store(recording: Recording, path: Path) -> None:
         recording.size = draft.stat().st_size
         recording.status = Status.WAITING if recording.start else Status.NEEDS_TIME
         with transaction.atomic():
-            recording.file = files.keep(draft, "footage", recording.camera_id)
+            recording.file = files.new_name("footage", recording.camera_id)
             _forget_earlier_tries(recording)
             recording.save()
             if recording.start:
                 backlog.request_recording(recording)
+            draft.rename(recording.path)  # Last, as a file with no row would never be erased.
     if _refusals(recording) != refusals:  # It changed while we copied.
         mark_changed(recording.camera.room_id)
 

@@ -50,18 +50,25 @@ def spans_of(recording: Recording) -> list[Span]:
 
 
 def between(camera: Camera, start: datetime, end: datetime) -> list[Piece]:
-    """Where files overlap, the one that began first wins, in whatever order they came."""
+    """Where files overlap, the one that began first wins, in whatever order they came.
+
+    An upload only fills what watched and live footage leave, as it could hide a fall that pages.
+    """
     recordings = list(_readable(stored(camera, start, end)).order_by("start", "-end", "pk"))
     if not recordings:
         return []
     refusals = forbidden([camera.room_id], start, end)[camera.room_id]
-    taken = [(first, last) for first, last, _ in refusals]
-    pieces = []
-    for recording in recordings:
-        own = spans.clip(spans_of(recording), start, end)
-        pieces += [Piece(recording, *span) for span in spans.subtract(own, taken)]
-        if own:
-            taken = [span for span in spans.merge(taken + own) if span[1] > own[0][0]]
+    banned = [(first, last) for first, last, _ in refusals]
+    pieces: list[Piece] = []
+    for is_paging in (True, False):
+        taken = banned + [(piece.start, piece.end) for piece in pieces]
+        for recording in recordings:
+            if (recording.source in Recording.PAGING) != is_paging:
+                continue
+            own = spans.clip(spans_of(recording), start, end)
+            pieces += [Piece(recording, *span) for span in spans.subtract(own, taken)]
+            if own:
+                taken = [span for span in spans.merge(taken + own) if span[1] > own[0][0]]
     return sorted(pieces, key=lambda piece: piece.start)
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from activities.models import Recording
 from activities.services.footage import pieces
 from monitoring import spans
+from monitoring.facility.models import Camera
 from monitoring.facility.scenes import clock_zone
 from monitoring.formatting import moment
 from vision.video import VideoInfo, find_start
@@ -22,6 +23,15 @@ def place(recording: Recording, start: datetime, source: str) -> None:
     recording.start = start = spans.at(start.timestamp())
     recording.end = start + timedelta(seconds=recording.seconds)
     recording.start_source, recording.readings, recording.error = source, [], ""
+
+
+def objection(recording: Recording, start: datetime) -> str:
+    """Why it cannot have this start, if so. It would be analysed in place of what is to come."""
+    is_watched = recording.camera.source != Camera.Source.UPLOAD
+    end = start + timedelta(seconds=recording.seconds)
+    if is_watched and recording.source not in Recording.PAGING and end > timezone.now():
+        return f"From {moment(start)} it would end in the future, on a camera that is watched."
+    return ""
 
 
 def work_out(recording: Recording, path: Path, info: VideoInfo) -> None:

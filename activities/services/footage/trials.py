@@ -32,7 +32,8 @@ def start_trial(user: User, path: Path, name: str) -> Trial:
         if disk().has_room_for(path.stat().st_size):
             with files.draft() as draft:
                 files.copy(path, draft)
-                trial.file = files.keep(draft, "trials")
+                trial.file = files.new_name("trials")
+                draft.rename(trial.file.path)
         else:
             trial.status, trial.error = Status.REFUSED, NO_ROOM
     except UnreadableVideo as error:

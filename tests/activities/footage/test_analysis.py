@@ -254,3 +254,14 @@ def test_an_uploads_fall_does_not_page_when_the_camera_is_then_watched(
     upload(ward.camera, short_file, now, "folder")
     drain()
     assert list(Event.objects.values_list("pages", "open")) == [(False, False)]
+
+
+def test_an_upload_of_the_same_minutes_does_not_hide_a_watched_fall(
+    ward, fall_clip, empty_clip, part
+):
+    began = timezone.now() - timedelta(minutes=5)
+    upload(ward.camera, empty_clip.path, began)
+    drain()
+    upload(ward.camera, part(fall_clip, 4, 14), began, "folder")
+    drain()
+    assert Event.objects.get(kind="fall").pages

@@ -7,10 +7,11 @@ from unittest.mock import Mock
 import pytest
 from django.utils import timezone
 
-from activities.models import Hold, Job, Recording, Reel, Withheld
+from activities.models import Event, Hold, Job, Recording, Reel, Withheld
 from activities.services.footage import erasing
 from activities.services.footage.intake import set_start
 from activities.services.footage.worker import drain
+from monitoring.facility.models import PrivacyPause
 from tests.activities.footage.test_gate import changed, frame_times, pause
 from tests.support.pipeline import NINE, after, upload
 from vision.errors import UnreadableVideo
@@ -92,3 +93,13 @@ def test_correcting_a_start_does_not_undo_a_cut_made_since_its_page_was_read(war
     erasing.erase(ward.camera, NINE, after(4))
     set_start(stale, after(600), ward.supervisor)
     assert Recording.objects.get().kept
+
+
+def test_a_fall_that_a_pause_cuts_short_before_its_alert_still_pages(ward, fall_clip):
+    began = timezone.now() - timedelta(minutes=1)
+    upload(ward.camera, fall_clip.path, began, "folder")
+    drain()
+    times = {"start": after(14.2, began), "end": after(600, began)}
+    PrivacyPause.objects.create(room=ward.room, by=ward.staff, **times)
+    changed(ward)
+    assert Event.objects.get(kind="fall").pages

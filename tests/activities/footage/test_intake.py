@@ -1,9 +1,12 @@
 import os
 import shutil
 from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
+from django.db import OperationalError
 
 from activities.models import Job, Recording, Stretch, Trial
 from activities.services.footage import intake, trials
@@ -149,3 +152,21 @@ def test_a_trial_finds_its_fall_and_stores_nothing_else(ward, fall_clip):
     assert (trial.status, trial.progress, len(trial.findings["falls"])) == ("done", 1, 1)
     assert (failed.status, bool(failed.file)) == ("failed", False)
     assert not ward.room.events.exists()
+
+
+def test_an_upload_cannot_claim_a_live_cameras_future(ward, empty_clip):
+    ward.camera.source, now = "stream", datetime.now(UTC)
+    recording = upload(ward.camera, empty_clip.path, now)
+    assert (recording.status, recording.start) == ("needs_time", None)
+    assert "end in the future" in recording.error
+    with pytest.raises(ValidationError, match="end in the future"):
+        set_start(recording, after(60, now), ward.supervisor)
+
+
+def test_a_file_whose_row_cannot_be_written_is_not_left_behind(
+    ward, short_file, stored_files, monkeypatch
+):
+    monkeypatch.setattr(Recording, "save", Mock(side_effect=OperationalError))
+    with pytest.raises(OperationalError):
+        upload(ward.camera, short_file)
+    assert not stored_files()
