@@ -9,13 +9,17 @@ import numpy as np
 
 from vision.care import colour, filters
 from vision.care.cutout import Cutout
-from vision.care.masks import blobs, in_grey, snap_to_edges
+from vision.care.masks import blobs, hull, in_grey, snap_to_edges
 from vision.errors import BadScene
 from vision.network import Network
 
 LARGEST_SIDE = 400
 GRID = 8
 CACHED_PICTURES = 600  # About 130 KB each.
+TIGHT_SHARE = 0.4  # Of the border's colour, left a little way in.
+WHOLE_SHARE = 0.4  # Of what fills a tight crop. An outline that holds less is only a part.
+ADDED_MARGIN = 0.15  # On each side of a tight crop.
+OTHER_COLOUR_LEVELS = 30
 
 
 @dataclass(frozen=True)
@@ -69,11 +73,36 @@ def _cutout(path: Path, modified: int, network: Network) -> Cutout:
         size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
         picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
     square = _extend_to_square(picture)
-    return Cutout.of(square, _foreground(square, network))
+    mask = _foreground(square, network)
+    ground, filling = _tight_crop(picture)
+    if hull(mask).mean() * square.size < WHOLE_SHARE * filling * picture.size:
+        # Its outer parts were taken for background, which leaves a plate in place of a tray.
+        down, across = (round(ADDED_MARGIN * length) for length in picture.shape[:2])
+        margins = (down, down, across, across)
+        framed = cv2.copyMakeBorder(picture, *margins, cv2.BORDER_CONSTANT, value=ground)
+        square = _extend_to_square(framed)
+        mask = _foreground(square, network)
+    return Cutout.of(square, mask)
+
+
+def _tight_crop(picture: np.ndarray, side: int = 80, inset: int = 11) -> tuple[list[float], float]:
+    """The border's colour, and the share of the picture that the object fills, or 0 if not tight.
+
+    A crop is tight if, a little way in from its border, little is left of the border's colour.
+    """
+    small = cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA)
+    ground = np.median(_rim(small), axis=0)
+    other = np.abs(small - ground).max(axis=2) > OTHER_COLOUR_LEVELS
+    tight = _rim(~other[inset:-inset, inset:-inset]).mean() < TIGHT_SHARE * _rim(~other).mean()
+    return ground.tolist(), float(other.mean()) if tight else 0.0
+
+
+def _rim(picture: np.ndarray) -> np.ndarray:
+    return np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
 
 
 def _extend_to_square(picture: np.ndarray) -> np.ndarray:
-    """Repeat the outermost strips, so that even a tight crop has background all around."""
+    """Repeat the outermost strips, so that there is background all around."""
     side = round(max(picture.shape[:2]) * 1.08)
 
     def extended(length: int) -> np.ndarray:

@@ -76,11 +76,12 @@ class Inventory:
         }
         settled = [grow(item.mask(picture), 2) for item in gone]
         self.items[:] = [item for item in self.items if item not in gone]
-        for item in verdict.disturbed:
-            when = surface.moment_of_change(item.mask(picture))
+        for item, hidden in verdict.disturbed.items():
+            shown = item.mask(picture) & (1 - hidden)
+            when = surface.moment_of_change(shown)
             steps.append(Step(time=when, action="moved", name=item.name))
-            item.remember(picture)
-            settled.append(item.mask(picture))
+            item.remember(picture, hidden)
+            settled.append(shown)
         for seen in verdict.arrived:
             when = surface.moment_of_change(seen.mask)
             # Amid a wider change, what was there before was not the table either.

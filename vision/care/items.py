@@ -70,8 +70,18 @@ class Item:
         weights = edginess(self.look) * self.shape
         return float((weights * mask[window(self.rect)]).sum() / (weights.sum() + 1e-6))
 
-    def remember(self, picture: np.ndarray) -> None:
-        self.look = picture[window(self.rect)].copy()
+    def remember(self, picture: np.ndarray, hidden: np.ndarray) -> None:
+        self.look = self._look_in(picture, hidden)
+
+    def likeness_at_best(self, picture: np.ndarray, hidden: np.ndarray) -> float:
+        """Supposing that its hidden part is as it was."""
+        whole = picture.copy()
+        whole[window(self.rect)] = self._look_in(picture, hidden)
+        return self.likeness(whole)
+
+    def _look_in(self, picture: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+        part = window(self.rect)
+        return np.where(hidden[part][..., None], self.look, picture[part])
 
     def erase(self, picture: np.ndarray, lit_like: np.ndarray) -> None:
         """Paint over it with what lay under it, in the light that surrounds it in `lit_like`."""

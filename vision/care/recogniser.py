@@ -73,7 +73,6 @@ class Recogniser:
             if not -WORTH_TURNING < best[0] < 0:
                 break
         margin, score, name = best
-        self.last = name
         return Match(name if margin >= 0 else UNKNOWN_OBJECT, score, margin)
 
     def _strictness(self, name: str, views: list[Template], grey: bool) -> float:

@@ -44,7 +44,8 @@ class Verdict:
     clear: bool
     gone: list[Item] = field(default_factory=list)
     hidden: list[Item] = field(default_factory=list)
-    disturbed: list[Item] = field(default_factory=list)  # In place but altered, as a meal is.
+    # In place but altered, as a meal is. Each has a mask of whoever is in front of it.
+    disturbed: dict[Item, np.ndarray] = field(default_factory=dict)
     arrived: list[Sighting] = field(default_factory=list)
     vacated: list[np.ndarray] = field(default_factory=list)  # By something never listed.
 
@@ -77,7 +78,7 @@ class Review:
                     verdict.arrived += sightings
         for item in self.items:
             if item not in displaced and item.share_in(grow(area, 2)) > 0:
-                item.remember(self.picture)
+                item.remember(self.picture, self._in_the_way(area))
         for item in displaced:
             behind_a_stranger = any(
                 not seen.match.known
@@ -168,9 +169,10 @@ class Review:
         for item in self.items:
             known = item.name != UNKNOWN_OBJECT
             if known and item not in displaced and share(shape, grow(item.mask(shape), 3)) > 0.7:
-                altered = item.likeness(self.picture) < UNTOUCHED and self._is_not_a_person(shape)
-                if altered and item not in verdict.disturbed:
-                    verdict.disturbed.append(item)
+                hidden = self._in_the_way(shape)
+                altered = item.likeness_at_best(self.picture, hidden) < UNTOUCHED
+                if altered and self._is_not_a_person(shape):
+                    verdict.disturbed.setdefault(item, hidden)
                 return []
         evidence = np.clip(self._gap(verdict.before), *EVIDENCE_LEVELS) * shape
         sightings = self.close_up(displaced).name_each(evidence, thorough)
@@ -186,6 +188,10 @@ class Review:
         return self.view.holds(seen.mask) and all(
             max(share(seen.mask, mask), share(mask, seen.mask)) < 0.4 for mask in standing
         )
+
+    def _in_the_way(self, judged: np.ndarray) -> np.ndarray:
+        """People outside the place being judged. An arm is no change to the object behind it."""
+        return grow(self.people & self.surface.changed & (1 - grow(judged, 2)), 2)
 
     def _gap(self, before: np.ndarray) -> np.ndarray:
         return strongest_channel(cv2.absdiff(levels(before), levels(self.picture)))

@@ -24,7 +24,7 @@ class Episode:
     steps: list[Step] = field(default_factory=list)  # Handlings only, in order of time.
     moves: list[Step] = field(default_factory=list)
     stirred: dict[SlitName, float] = field(default_factory=dict)  # First time at each line.
-    explained: list[Step] = field(default_factory=list)  # Part of another rule's activity.
+    explained: list[Step] = field(default_factory=list)  # Told already, by another rule.
     active: bool = False
 
     @property
@@ -138,10 +138,10 @@ class RuleRunner:
 
     def _suspend(self, episode: Episode) -> None:
         self._state.episodes.remove(episode)
+        for other in self._state.episodes:
+            other.explained = [s for s in other.steps if s in other.explained + episode.steps]
         if episode.active:
             self._found.activities.append(_activity(episode, open=False))
-            for other in self._state.episodes:
-                other.explained = [s for s in other.steps if s in other.explained + episode.steps]
             return
         explained = episode.explained + [
             step for other in self._state.episodes if other.active for step in other.steps

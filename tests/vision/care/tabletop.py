@@ -58,7 +58,7 @@ class Tabletop:
     def __init__(self, scene, things=(), start=0.0, grey=False, resuming=False):
         self.scene, self.time, self.grey, self.resuming = scene, start, grey, resuming
         self.things = dict(things)  # Name by place.
-        self.stains, self.light = [], 1.0
+        self.stains, self.specks, self.light = [], [], 1.0
         self.cover = np.zeros((HEIGHT, WIDTH), np.uint8)
         self.watcher, self.found = CareWatcher(scene, load_network()), Findings()
 
@@ -69,6 +69,8 @@ class Tabletop:
             draw(table, name, place)
         for place in self.stains:
             cv2.circle(table, place, 11, (235, 235, 235), -1)
+        for place in self.specks:
+            cv2.circle(table, place, 5, (90, 90, 200), -1)
         for _ in range(round(seconds / step)):
             picture = table.copy()
             if person is not None:

@@ -6,6 +6,7 @@ from tests.vision.care.tabletop import ENROLLED, MIDDLE, draw, empty_room
 from vision.care import filters, look_alikes
 from vision.care.closeup import CloseUp
 from vision.care.cutout import Cutout
+from vision.care.masks import bounds
 from vision.care.recogniser import Match, Recogniser
 from vision.errors import BadScene
 from vision.network import load_network
@@ -38,6 +39,15 @@ def test_a_large_photo_taken_elsewhere_is_enough(tmp_path):
     cv2.imwrite(str(tmp_path / "photo.jpg"), cv2.resize(photo, (1600, 1200)))
     objects = [EnrolledObject(name="monitor", pictures=[tmp_path / "photo.jpg"])]
     assert [named(objects, name) for name in ("bp_monitor", "lotion")] == ["monitor", "unknown"]
+
+
+@pytest.mark.parametrize("margin", [0, 2, 5])
+def test_a_tight_crop_teaches_the_whole_object_and_not_its_middle(tmp_path, margin):
+    picture = draw(empty_room(), "tray", MIDDLE)
+    left, top, right, bottom = bounds((picture != empty_room()).any(axis=2).view(np.uint8))
+    crop = picture[top - margin : bottom + margin, left - margin : right + margin]
+    cv2.imwrite(str(tmp_path / "crop.png"), crop)
+    assert named([EnrolledObject(name="tray", pictures=[tmp_path / "crop.png"])], "tray") == "tray"
 
 
 def test_only_objects_that_look_alike_are_warned_of(scene):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vision.care import PRESET_RULES, count_appearances, estimate_timeout
-from vision.care.rules import MAX_STEPS, RuleRunner, RulesState
+from vision.care.rules import MAX_STEPS, RECENT_SECONDS, RuleRunner, RulesState
 from vision.findings import Findings, Step
 from vision.scene import ActivityRule, Scene, Slits
 
@@ -36,6 +36,31 @@ def run(rules, steps, stirs=("table", "bed_edge"), slits=BOTH_LINES, until=math.
     runner.advance(until)
     found.activities += runner.open_activities()
     return found
+
+
+def told(*events, rules=None):
+    """Stirs as (time, line), moves and handlings, in the order in which they become known."""
+    found = Findings()
+    runner = RuleRunner(Scene(activities=rules or [rule()], slits=BOTH_LINES), RulesState(), found)
+    for event in events:
+        if isinstance(event, tuple):
+            runner.note_stir(*event)
+        elif event.name:
+            runner.note_handling(event)
+        else:
+            runner.note_move(event)
+    runner.advance(math.inf)
+    return found
+
+
+def to_bed(time):
+    return Step(time=time, action="to_bed")
+
+
+def story(text):
+    """Such as "put_down cuff, moved cuff", ten seconds apart."""
+    pairs = enumerate(part.split() for part in text.split(","))
+    return [Step(time=10 * number, action=action, name=name) for number, (action, name) in pairs]
 
 
 def spans(found):
@@ -92,6 +117,84 @@ def test_someone_at_the_bed_long_after_the_handling_does_not_confirm_it():
     assert not found.activities
 
 
+@pytest.mark.parametrize(("time", "count"), [(85, 0), (95, 1)])
+def test_an_interaction_before_the_first_handling_counts_only_if_it_was_just_before(time, count):
+    found = told((time, "table"), *used("cuff", 100, 110, 130, 140))
+    assert len(found.activities) == count
+
+
+def test_an_interaction_just_after_the_last_handling_counts():
+    assert told(*used("cuff", 10, 20, 40, 50), (55, "table")).activities
+
+
+def test_a_handling_known_late_is_matched_with_the_interaction_of_its_time():
+    assert told((10, "table"), (100, "table"), *used("cuff", 10, 20, 40, 50)).activities
+
+
+def test_a_handling_known_late_takes_its_place_in_time():
+    first, *later = used("cuff", 10, 20, 40, 50)
+    assert spans(told((10, "table"), *later, first)) == [(10, 50, "care")]
+
+
+def test_the_story_has_the_moves_between_its_first_and_last_handling_in_order():
+    first, *later = used("cuff", 10, 20, 40, 50)
+    events = [to_bed(5), to_bed(12), to_bed(14), first, to_bed(25), *later, to_bed(55)]
+    [activity] = told((10, "table"), *events).activities
+    assert [step.time for step in activity.steps] == [10, 12, 14, 20, 25, 40, 50]
+
+
+def test_moves_from_before_an_activity_do_not_crowd_out_its_own():
+    first, *later = used("cuff", 250, 260, 280, 290)
+    events = [*map(to_bed, range(MAX_STEPS)), first, to_bed(270), *later]
+    assert to_bed(270) in told((250, "table"), *events).activities[0].steps
+
+
+def test_moves_before_the_first_handling_that_is_told_are_left_out():
+    rules = [rule(), rule("other", ["cuff", "pad"], min_objects=3)]
+    events = [*used("cuff", 10, 20, 40, 50), to_bed(52), *used("pad", 55)]
+    [handling] = told((10, "table"), *events, rules=rules).handlings
+    assert handling.steps == used("pad", 55)
+
+
+def test_an_object_is_put_back_once_for_each_time_that_it_was_taken():
+    steps = story("taken cuff, moved cuff, put_down cuff, put_down cuff")
+    [activity] = run([rule()], steps).activities
+    assert [step.action for step in activity.steps] == ["taken", "moved", "put_back", "put_down"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("taken cuff, put_back cuff", 2),
+        ("put_down cuff, taken cuff, taken cuff", 2),  # The second was there beforehand.
+        ("moved cuff", 1),
+        ("moved cuff, taken cuff", 1),
+        ("moved soap, moved towel", 1),
+        ("put_down tray, moved tray, moved tray, taken tray", 2),
+        ("put_down soap, put_down towel, moved soap, moved towel", 4),
+    ],
+)
+def test_appearances_are_the_spells_that_were_handled_and_the_uses_in_place(text, count):
+    assert count_appearances(story(text)) == count
+
+
+@pytest.mark.parametrize(("least", "count"), [(1, 1), (2, 1), (3, 0)])
+def test_a_type_sets_how_many_appearances_it_needs(least, count):
+    found = run([rule(min_appearances=least)], used("cuff", 10, 20, 40, 50))
+    assert len(found.activities) == count
+
+
+def test_an_activity_that_was_reported_is_not_withdrawn_by_a_handling_known_late():
+    put_down, late, moved = story("put_down cuff, taken cuff, moved cuff")
+    rules = [rule(objects=["cuff", "pad"], min_appearances=3)]
+    nudge = Step(time=15, action="moved", name="pad")
+    assert told((0, "table"), put_down, nudge, moved, late, rules=rules).activities
+
+
+def test_handling_that_has_not_met_its_rule_is_not_reported_as_open():
+    assert not run([rule()], used("cuff", 10, 40), until=41).activities
+
+
 def test_an_activity_is_open_until_its_timeout_has_passed():
     steps = used("cuff", 10, 20, 40, 50)
     assert [it.open for it in run([rule()], steps, until=94).activities] == [True]
@@ -122,6 +225,46 @@ def test_nudging_kit_that_lives_on_the_table_is_no_activity():
 def test_a_stranger_is_a_handling():
     [handling] = run([rule()], used("unknown", 10, 20, 40, 50)).handlings
     assert (handling.start, handling.end) == (10, 50)
+
+
+def test_strangers_handled_minutes_apart_are_separate_handlings():
+    found = run([rule()], used("unknown", 10, 20, 200, 210))
+    assert [(it.start, it.end) for it in found.handlings] == [(10, 20), (200, 210)]
+
+
+def test_an_object_serves_every_type_that_names_it():
+    found = run([rule(), rule("other")], used("cuff", 10, 20, 40, 50))
+    assert spans(found) == [(10, 50, "care"), (10, 50, "other")]
+
+
+@pytest.mark.parametrize("until", [100, math.inf])
+def test_an_object_that_serves_no_activity_leaves_one_mark_though_two_types_name_it(until):
+    found = run([rule(), rule("other", timeout_seconds=300)], used("cuff", 10, 20), until=until)
+    assert [(it.start, it.end) for it in found.handlings] == [(10, 20)]
+
+
+def test_two_activities_in_turn_leave_no_mark_for_a_slower_type_that_shares_their_object():
+    slower = rule("other", ["cuff", "pad"], min_objects=2, timeout_seconds=300)
+    steps = used("cuff", 10, 20, 40, 50, 100, 110, 130, 140) + used("unknown", 200)
+    found = run([rule(), slower], steps)
+    assert (len(found.activities), [it.start for it in found.handlings]) == (2, [200])
+
+
+def test_an_activity_still_open_leaves_no_mark_for_a_quicker_type_that_shares_its_object():
+    quicker = rule("other", ["cuff", "pad"], min_objects=2, timeout_seconds=30)
+    found = run([rule(), quicker], used("cuff", 10, 20, 40, 50), until=85)
+    assert ([it.open for it in found.activities], found.handlings) == ([True], [])
+
+
+def test_endless_pacing_keeps_the_state_bounded():
+    state = RulesState()
+    runner = RuleRunner(Scene(activities=[rule()]), state, Findings())
+    runner.note_handling(*used("cuff", 0))
+    for time in range(4 * RECENT_SECONDS):
+        runner.note_stir(time / 2, "table")
+        runner.note_move(to_bed(time))
+    assert max(len(state.stirs), len(state.moves)) <= RECENT_SECONDS
+    assert len(state.episodes[0].moves) == MAX_STEPS
 
 
 @pytest.mark.parametrize("other_timeout", [30, 300])
@@ -167,8 +310,8 @@ def test_the_presets_find_a_day_of_real_durations():
 def test_every_handling_is_told_once_and_spells_are_counted(times):
     steps = used("cuff", *sorted(times))
     found = run([rule()], steps)
-    told = [step.time for spell in found.activities + found.handlings for step in spell.steps]
-    assert sorted(told) == sorted(times)
+    times_told = [step.time for spell in found.activities + found.handlings for step in spell.steps]
+    assert sorted(times_told) == sorted(times)
     assert count_appearances(steps) == math.ceil(len(times) / 2)
 
 

@@ -101,6 +101,20 @@ def test_a_tray_eaten_from_where_it_stands_is_a_meal(scene):
     assert len(table.spells()) == 1
 
 
+def test_an_arm_across_a_forgotten_object_is_no_use_of_it_though_a_speck_changes(scene):
+    table = Tabletop(scene).wait(2).visit(MIDDLE, "tray")
+    table.specks = [(MIDDLE[0] + 34, MIDDLE[1] + 14)]
+    table.wait(5, person=MIDDLE[0] - 54).wait(3).finish()
+    assert (table.actions(), len(table.spells())) == (["put_down"], 1)
+
+
+def test_an_arm_across_a_meal_is_not_learned_as_part_of_it(scene):
+    table = Tabletop(scene).wait(2).visit(MIDDLE, "tray")
+    table.stains = [(MIDDLE[0] + 24, MIDDLE[1] - 8), (MIDDLE[0] + 24, MIDDLE[1] + 10)]
+    table.wait(5, person=MIDDLE[0] - 60).wait(3).finish()
+    assert (table.actions(), len(table.spells())) == (["put_down", "moved"], 1)
+
+
 def test_objects_come_and_go_beside_a_carer_who_stays(scene):
     table = Tabletop(scene).wait(2).wait(3, person=LEFT[0])
     for name in ("bp_monitor", None):
