@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
-from unittest.mock import patch
+from unittest.mock import PropertyMock, patch
 
 import numpy as np
 
@@ -44,6 +44,8 @@ def without_network() -> Iterator[None]:
     classifier = fit_svm(examples, probe.shipped()["labels"])
     with (
         patch("vision.people.tracker.look", _blobs),
+        # Only the network sees heads, and a fall needs one.
+        patch.object(Track, "headed", PropertyMock(return_value=True)),
         patch("vision.people.watcher.classifier_of", return_value=classifier),
     ):
         yield
