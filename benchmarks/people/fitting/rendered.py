@@ -154,7 +154,7 @@ def _room(random: Generator, canvas: Canvas, view: np.ndarray, shift: np.ndarray
 
 def _creased(random: Generator, canvas: Canvas) -> list[np.ndarray]:
     """Bend the outlines a little, as clothes do."""
-    height, width = canvas.depth.shape
+    height, width = canvas.picture.shape[:2]
     x, y = np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32))
     strength = random.uniform(0, 0.9)
     x, y = (axis + clouds(random, (14, 14), (width, height)) * strength for axis in (x, y))
