@@ -35,6 +35,7 @@ class RestZone(Part):
 class WalkZone(Part):
     polygon: Ring
     holes: list[Ring] = []
+    confirmed: bool = True  # False for a learned one.
 
 
 class Slits(Part):

@@ -48,7 +48,7 @@ def build_scene(camera: Camera, setup: CameraSetup | None, when: datetime) -> Sc
             ],
             "walk_zones": drawn.walk_zones
             or [
-                WalkZone(polygon=zone.polygon, holes=zone.holes)
+                WalkZone(polygon=zone.polygon, holes=zone.holes, confirmed=False)
                 for zone in kept
                 if zone.kind == Zone.Kind.WALK
             ],

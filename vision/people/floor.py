@@ -57,7 +57,11 @@ class Floor:
 
     def zones(self) -> list[WalkZone]:
         return [
-            WalkZone(polygon=ring_of(part.exterior), holes=list(map(ring_of, part.interiors)))
+            WalkZone(
+                polygon=ring_of(part.exterior),
+                holes=list(map(ring_of, part.interiors)),
+                confirmed=False,
+            )
             for part in shapely.get_parts(self.region())
         ]
 

@@ -88,7 +88,7 @@ class Memory:
         zones = [zone for zone in scene.rest_zones if zone.confirmed]
         zones += [RestZone(polygon=ring, confirmed=False) for ring in seats]
         update = {
-            "walk_zones": floor.zones(),
+            "walk_zones": [zone for zone in scene.walk_zones if zone.confirmed] or floor.zones(),
             "rest_zones": zones,
             "learned": scene.learned | learned,
         }

@@ -34,6 +34,9 @@ class Zones:
         self._drawn = [zone for zone in scene.rest_zones if zone.confirmed]
         barred = [zone.polygon for zone in self._drawn] + Learned.of(scene).rejected_zones
         self._barred = [_polygon(ring) for ring in barred]
+        self._barred += [
+            _polygon(zone.polygon, zone.holes) for zone in scene.walk_zones if zone.confirmed
+        ]
         self._paint()
 
     @property
@@ -104,5 +107,7 @@ class Zones:
         self.mask = masks.filled([zone.polygon for zone in zones], self._shape)
 
 
-def _polygon(ring: Outline) -> BaseGeometry:
-    return shapely.make_valid(shapely.Polygon(ring), method="structure", keep_collapsed=False)
+def _polygon(ring: Outline, holes: list[Outline] | None = None) -> BaseGeometry:
+    return shapely.make_valid(
+        shapely.Polygon(ring, holes), method="structure", keep_collapsed=False
+    )

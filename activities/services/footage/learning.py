@@ -81,7 +81,7 @@ def _store_zones(camera: Camera, scene: Scene) -> None:
     """A zone that is learned again keeps its row, so a page that offers it stays valid."""
     plain = scene.model_dump(mode="json", include={"rest_zones", "walk_zones"})
     found = [(Zone.Kind.REST, zone) for zone in plain["rest_zones"] if not zone["confirmed"]]
-    found += [(Zone.Kind.WALK, zone) for zone in plain["walk_zones"]]
+    found += [(Zone.Kind.WALK, zone) for zone in plain["walk_zones"] if not zone["confirmed"]]
     zones = list(camera.zones.all())
     for kind, learned in found:
         shape = {"polygon": learned["polygon"], "holes": learned.get("holes", [])}

@@ -163,7 +163,7 @@ def test_what_is_learned_persists_and_a_rejected_zone_stays_rejected(ward, monke
     def learn(*polygons, seconds=60):
         zones = [RestZone(polygon=polygon, confirmed=False) for polygon in polygons]
         drawn = RestZone(name="sofa", polygon=[(0, 0.9), (0.1, 0.9), (0.1, 1)])
-        walked = [WalkZone(polygon=CHAIR)]
+        walked = [WalkZone(polygon=CHAIR, confirmed=False)]
         learned = {"floor": [1], "seconds": seconds}
         scene = Scene(rest_zones=[drawn, *zones], walk_zones=walked, learned=learned)
         learning.store(ward.camera, Scene(), scene)

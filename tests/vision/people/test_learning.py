@@ -15,7 +15,7 @@ from vision.people.memory import Memory
 from vision.people.probe import shipped
 from vision.people.transduction import fit_svm, margins, transduce
 from vision.people.zones import Zones
-from vision.scene import RestZone, Scene, parse_scene
+from vision.scene import RestZone, Scene, WalkZone, parse_scene
 from vision.synthetic import Script, room_scene
 
 SHAPE = (120, 160)
@@ -68,6 +68,17 @@ def test_nothing_is_learned_over_a_drawn_or_a_rejected_zone(scene):
     zones = Zones(scene, Memory(), SHAPE)
     zones.sit(np.array([80, 60]), 50)
     assert zones.seats == []
+
+
+def test_drawn_floor_overrides_what_is_learned_except_in_its_holes():
+    everywhere, island = (
+        [(0, 0), (1, 0), (1, 1), (0, 1)],
+        [(0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9)],
+    )
+    for holes, seats in (([], 0), ([island], 1)):
+        scene = Scene(walk_zones=[WalkZone(polygon=everywhere, holes=holes)])
+        assert len(Zones(scene, Memory(seats=[SEAT]), SHAPE).seats) == seats
+        assert watcher_of(scene).learned().walk_zones == scene.walk_zones
 
 
 def test_walking_and_sitting_teach_a_scene_from_which_another_watcher_goes_on():
