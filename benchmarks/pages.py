@@ -5,11 +5,8 @@
 It fills the database if that is empty, and refuses one that holds a real home.
 """
 
-# ruff: noqa: E402  # Django must be set up before its models are imported.
-
 import argparse
 import html
-import os
 import re
 import statistics
 import subprocess
@@ -21,10 +18,9 @@ from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from pathlib import Path
 
-import django
+import monitoring.wsgi  # noqa: F401  Sets Django up as the web server does.
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "monitoring.settings")
-django.setup()
+# isort: split
 
 from django.core.cache import cache
 from django.core.management import call_command

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from activities.models import Event
 from monitoring.accounts.models import User
-from monitoring.facility.models import ActivityType, Resident, Room, Unit
+from monitoring.facility.models import ActivityType, ObjectTemplate, Resident, Room, Unit
 
 WORD = re.compile(r"[^\W_]+")
 # Letters that Unicode does not take apart, and marks that keyboards swap in.
@@ -42,6 +42,7 @@ GROUP_WORDS = {"vital sign": "vitals, obs, observations"}
 
 Facet = Literal["what", "state", "resident", "room", "unit"]
 Phrase = tuple[str, ...]
+Rows = tuple[tuple[Any, ...], ...]
 
 
 class Term(NamedTuple):
@@ -103,20 +104,29 @@ class Vocabulary:
 
 def vocabulary_of(user: User) -> Vocabulary:
     """Only what the user may see, so that neither a reading nor a suggestion tells of others."""
+    return _vocabulary(
+        tuple(ActivityType.objects.values_list("pk", "label", "name", "keywords", "group")),
+        tuple(ObjectTemplate.objects.values_list("activitytype", "label")),
+        tuple(Resident.objects.visible_to(user).values_list("pk", "first_name", "last_name")),
+        tuple(Unit.objects.visible_to(user).values_list("pk", "name")),
+        tuple(Room.objects.visible_to(user).values_list("pk", "name", "unit")),
+    )
+
+
+@lru_cache(maxsize=16)  # By the very rows that it is made of, so it is never out of date.
+def _vocabulary(kinds: Rows, things: Rows, residents: Rows, units: Rows, rooms: Rows) -> Vocabulary:
     words = Vocabulary()
-    for kind in ActivityType.objects.prefetch_related("templates"):
-        group = GROUP_WORDS.get(fold(kind.group).removesuffix("s"), "")
-        names = re.split("[,;]", f"{kind.name},{kind.keywords},{group}")
-        things = [thing.label for thing in kind.templates.all()]
-        words.add_care(Term("what", kind.pk, kind.label), kind.group, *names, *things)
-    for resident in Resident.objects.visible_to(user).values_list("pk", "first_name", "last_name"):
+    for pk, label, name, keywords, group in kinds:
+        for_group = GROUP_WORDS.get(fold(group).removesuffix("s"), "")
+        names = re.split("[,;]", f"{name},{keywords},{for_group}")
+        kit = [thing for kind, thing in things if kind == pk]
+        words.add_care(Term("what", pk, label), group, *names, *kit)
+    for resident in residents:
         words.add_resident(*resident)
-    units = dict(Unit.objects.visible_to(user).values_list("pk", "name"))
-    for pk, name in units.items():
+    for pk, name in units:
         words.add(Term("unit", pk, name), f"{name} unit", f"unit {name}", f"{name} ward")
-    rooms = list(Room.objects.visible_to(user))
-    names = [room.name for room in rooms]
-    for room in rooms:
-        unit = f", {units[room.unit_id]}" if names.count(room.name) > 1 else ""
-        words.add_room(room.pk, room.name, f"{room}{unit}")
+    uses, unit_names = Counter(name for _, name, _ in rooms), dict(units)
+    for pk, name, unit in rooms:
+        place = f", {unit_names[unit]}" if uses[name] > 1 else ""
+        words.add_room(pk, name, f"{Room(name=name)}{place}")
     return words

@@ -6,9 +6,7 @@ from urllib.parse import SplitResult, urlsplit
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.core.wsgi import get_wsgi_application
 from django.db import connections
-from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 
 from monitoring.serving.certificate import certificate_files
@@ -76,7 +74,7 @@ class WebServer(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> object:
-        application = get_wsgi_application()
-        get_resolver().url_patterns  # noqa: B018  Imports the views, so no request waits for that.
+        from monitoring.wsgi import application
+
         connections.close_all()  # A connection must not cross the fork.
         return application
