@@ -125,7 +125,8 @@ def _vocabulary(kinds: Rows, things: Rows, residents: Rows, units: Rows, rooms: 
         words.add_resident(*resident)
     for pk, name in units:
         words.add(Term("unit", pk, name), f"{name} unit", f"unit {name}", f"{name} ward")
-    uses, unit_names = Counter(name for _, name, _ in rooms), dict(units)
+    uses = Counter(name for _, name, _ in rooms)
+    unit_names: dict[int, str] = dict(units)
     for pk, name, unit in rooms:
         place = f", {unit_names[unit]}" if uses[name] > 1 else ""
         words.add_room(pk, name, f"{Room(name=name)}{place}")
