@@ -114,7 +114,9 @@ def _layout(
         for start, end in _rounds(rule.opens, rule.closes, rule.every_minutes, day, zone)
         if end > (rule.start or start) and start < (rule.end or end)
     )
-    first_opening = {day: start for start, _, _, day in reversed(due)}
+    # A line that came into force in mid-window takes nothing from what was late before then.
+    openings = ((max(start, rules[place].start or start), day) for start, _, place, day in due)
+    first_opening = {day: start for start, day in sorted(openings, reverse=True)}
     runs: list[tuple[datetime | None, datetime, list[_Slot]]] = []
     for start, end, place, day in due:
         late_until = end + timedelta(minutes=rules[place].late_minutes)

@@ -26,6 +26,14 @@ def test_a_moved_window_is_due_once_on_the_day_of_the_change(care, now, today):
     assert hours(care, "2026-06-11") == ["11:00–12:00"]
 
 
+def test_a_change_keeps_care_that_was_late_for_the_night_before(care):
+    care.set_clock("00:20")
+    old = care.plan(opens="20:00", closes="00:00", late_minutes=60)
+    care.saw("00:05")
+    editing.change_line(old, care.draft(opens="00:00", closes="06:00"), care.supervisor)
+    assert care.states("2026-06-09") == ["Late"]
+
+
 def test_closer_rounds_start_with_the_next_round(care):
     care.set_clock("09:10")
     old = care.plan("visit", "04:00", "12:00", every_minutes=240)
