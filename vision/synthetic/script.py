@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import av
 import cv2
 import numpy as np
 
 from vision.synthetic.actor import Actor
+from vision.synthetic.aids import Stand, draw_mat, wheelchair
 from vision.synthetic.body import LOOKS, Body
 from vision.synthetic.canvas import HEIGHT, WIDTH, Canvas
 from vision.synthetic.room import empty_room
@@ -24,10 +25,20 @@ NOISE_LEVELS = 1.6
 Thing = tuple[str, tuple[float, ...]]  # An object's name, and its centre.
 
 
+class Contents(NamedTuple):
+    bodies: tuple[Body, ...]
+    things: tuple[Thing, ...]
+    wheelchairs: tuple[Stand, ...]
+    mat: bool
+    light: float
+
+
 @lru_cache(maxsize=1)
-def _room_with(bodies: tuple[Body, ...]) -> Canvas:
+def _room_with(bodies: tuple[Body, ...], mat: bool) -> Canvas:
     """People who lie keep still, so they are drawn once."""
     canvas = empty_room().copy()
+    if mat:
+        draw_mat(canvas)
     for body in bodies:
         body.cast_shadow(canvas)
         body.draw(canvas)
@@ -35,13 +46,17 @@ def _room_with(bodies: tuple[Body, ...]) -> Canvas:
 
 
 @lru_cache(maxsize=1)
-def _picture(bodies: tuple[Body, ...], things: tuple[Thing, ...], light: float) -> np.ndarray:
-    canvas = _room_with(tuple(body for body in bodies if body.is_lying)).copy()
+def _picture(contents: Contents) -> np.ndarray:
+    bodies, things, wheelchairs, mat, light = contents
+    canvas = _room_with(tuple(body for body in bodies if body.is_lying), mat).copy()
     upright = [body for body in bodies if not body.is_lying]
     for body in upright:
         body.cast_shadow(canvas)
     for body in upright:
         body.draw(canvas)
+    for stand in wheelchairs:
+        for limb in wheelchair(stand):
+            canvas.limb(limb)
     for name, centre in things:
         canvas.sprite(sprite(name), centre, METRES[name])
     # A lens is never perfectly sharp, which also smooths the limbs' edges.
@@ -52,10 +67,12 @@ def _picture(bodies: tuple[Body, ...], things: tuple[Thing, ...], light: float) 
 class Script:
     """Lasts `seconds`, or until its last move ends. `light` is 1 by day and about 0.3 at night."""
 
-    def __init__(self, seconds: float | None = None, light: float = 1.0, seed: int = 0) -> None:
+    def __init__(
+        self, seconds: float | None = None, light: float = 1.0, seed: int = 0, mat: bool = False
+    ) -> None:
         self.actors: list[Actor] = []
         self.table = Table()
-        self._seconds, self._seed = seconds, seed
+        self._seconds, self._seed, self._mat = seconds, seed, mat
         self._lights = {0.0: light}
         self._activities: list[tuple[str, float, float]] = []
 
@@ -63,9 +80,9 @@ class Script:
     def seconds(self) -> float:
         return self._seconds or max((actor.now for actor in self.actors), default=0)
 
-    def person(self, look: str = "resident", at: str = "outside") -> Actor:
+    def person(self, look: str = "resident", at: str = "outside", wheeled: bool = False) -> Actor:
         """Add a resident, carer or visitor, standing at one of `PLACES` or else "in_bed"."""
-        self.actors.append(Actor(LOOKS[look], at, self.table))
+        self.actors.append(Actor(LOOKS[look], at, self.table, wheeled))
         return self.actors[-1]
 
     def switch_light(self, time: float, light: float) -> None:
@@ -83,9 +100,9 @@ class Script:
 
     def picture(self, time: float) -> np.ndarray:
         """The room at one moment in BGR, free of noise."""
-        return _picture(*self._contents(time)).copy()
+        return _picture(self._contents(time)).copy()
 
-    def _contents(self, time: float) -> tuple[tuple[Body, ...], tuple[Thing, ...], float]:
+    def _contents(self, time: float) -> Contents:
         bodies = {actor: body for actor in self.actors if (body := actor.body(time))}
         standing = sorted(self.table.standing(time), key=lambda placing: -placing.centre[2])
         things = [(placing.name, tuple(placing.centre)) for placing in standing]
@@ -93,7 +110,8 @@ class Script:
             if name := self.table.carried(time, actor):
                 things.append((name, tuple(body.hand)))
         light = self._lights[max(switch for switch in self._lights if switch <= time)]
-        return tuple(bodies.values()), tuple(things), light
+        stands = [stand for actor in self.actors if (stand := actor.wheelchair(time))]
+        return Contents(tuple(bodies.values()), tuple(things), tuple(stands), self._mat, light)
 
     def frames(
         self, start: float = 0, end: float | None = None
@@ -105,7 +123,7 @@ class Script:
         )
         for index in range(round(start * FPS), round((self.seconds if end is None else end) * FPS)):
             rows = noise[index * 37 % HEIGHT :][:HEIGHT]
-            yield index / FPS, cv2.add(_picture(*self._contents(index / FPS)), rows)
+            yield index / FPS, cv2.add(_picture(self._contents(index / FPS)), rows)
 
     def render(self, path: Path, start: float = 0, end: float | None = None) -> Path:
         """Write the script, or a stretch of it, as H.264 in the container that the name implies."""
