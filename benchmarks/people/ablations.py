@@ -44,8 +44,8 @@ def without_network() -> Iterator[None]:
     classifier = fit_svm(examples, probe.shipped()["labels"])
     with (
         patch("vision.people.tracker.look", _blobs),
-        # Only the network sees heads, and a fall needs one.
-        patch.object(Track, "headed", PropertyMock(return_value=True)),
+        # Only the network sees heads and legs, which a fall needs.
+        patch.object(Track, "is_human", PropertyMock(return_value=True)),
         patch("vision.people.watcher.classifier_of", return_value=classifier),
     ):
         yield

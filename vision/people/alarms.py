@@ -63,7 +63,7 @@ def _judge_going_down(track: Track, now: float, others: list[Track]) -> None:
     part = track.upright_top is None and any(
         other.fall and masks.gap(track.body, other.body) < 0.15 * other.stature for other in others
     )
-    if sure and track.headed and not part and now - track.down >= DOWN_SECONDS:
+    if sure and track.is_human and not part and now - track.down >= DOWN_SECONDS:
         track.fall = Fall(
             person=track.person, place=track.place, start=track.down, end=now, open=True
         )

@@ -13,6 +13,7 @@ from vision.video.frame import Frame
 FAINTEST = 0.35
 SMALLEST_PATCHES = 1.2
 CLEAR_HEAD = 0.22
+CLEAR_LEGS = 0.024  # Of thighs, and of shins with feet, in square body heights.
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Body:
     @property
     def has_head(self) -> bool:
         return self.head > CLEAR_HEAD
+
+    @property
+    def is_human(self) -> bool:
+        """Bags and blankets have no head and no legs. Someone lying often shows only the legs."""
+        return self.has_head or bool(self.part_areas[2:].min() > CLEAR_LEGS)
 
     @property
     def is_sliver(self) -> bool:

@@ -107,7 +107,7 @@ class Crowd:
             alarms.close_fall(track, now, found)  # Helped away: the floor is seen to be empty.
         elif (
             track.proven
-            and track.headed
+            and track.is_human
             and (sinking or seen_down)
             and not track.is_crowded(now, 1)
         ):

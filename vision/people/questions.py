@@ -19,7 +19,8 @@ def in_doubt(track: Track) -> bool:
     if track.fall or (track.rest and track.agreeing > 1):
         return False
     clear = track.stance == "walk" and track.belief.max() > 0.75
-    unconfirmed = track.down is not None and track.low > 0.5 and track.down_looks < DOWN_LOOKS
+    needed = DOWN_LOOKS * (2 if track.human_looks and not track.is_human else 1)
+    unconfirmed = track.down is not None and track.low > 0.5 and track.down_looks < needed
     return unconfirmed or track.undecided or (not clear and track.weight < LOOKS_TO_SETTLE - 0.5)
 
 

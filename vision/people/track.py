@@ -42,7 +42,7 @@ class Track:
     misses: int = 0
     confidence: float = 0
     hips: Point = (0, 0)
-    headed: bool = False  # A head has been seen, which a bag or a blanket lacks.
+    human_looks: int = 0  # Those that showed a head or legs.
     roamed: Box | None = None  # Around everywhere that they have been.
     whole: bool = False  # Head and feet were both in view.
     upright_top: float | None = None  # The top of the head when they last stood, or sat steadily.
@@ -72,6 +72,11 @@ class Track:
     def low(self) -> float:
         """The belief that they are lying, or seated as on a floor."""
         return float(self.belief[STANCES.index("slump") :].sum())
+
+    @property
+    def is_human(self) -> bool:
+        """A heap can pass for someone lying in one look, but it never stood or sat."""
+        return self.human_looks >= (2 if self.upright_top is None else 1)
 
     @property
     def place(self) -> Point:

@@ -21,7 +21,7 @@ SURVEY_PATCHES, LYING_PATCHES = 260, 150
 SMALLEST_STRANGER = 45  # Pixels.
 # The confidence needed of someone who is followed already, who moves, and who has never moved.
 FOLLOWED, MOVING, MOTIONLESS = 0.45, 0.67, 0.85
-HEADLESS = 0.3  # Without a head in view, only this share of the usual doubt is allowed.
+SHAPELESS = 0.3  # Without a head or legs in view, only this share of the usual doubt is allowed.
 SCRAP = 0.03  # Less of a body than this, in square body heights, tells nothing without a head.
 MOST_MISSES = 3
 # The odds of being the person asked about: where the room shows, and where another is.
@@ -149,7 +149,7 @@ class Tracker:
         known = self.crowd.hidden_near(body)
         expected = known is not None or (not changed and self.zones.under(body.mask) is not None)
         needed = (MOTIONLESS, MOVING, FOLLOWED)[changed + expected]
-        if 1 - body.confidence > (1 - needed) * (1 if body.has_head else HEADLESS):
+        if 1 - body.confidence > (1 - needed) * (1 if body.is_human else SHAPELESS):
             return None
         if body.is_sliver:
             return None
@@ -170,7 +170,7 @@ class Tracker:
         self._memorise(track)
         track.trace = None
         track.roamed = _around(track.roamed or box, box)
-        track.headed |= body.has_head
+        track.human_looks += body.is_human
         track.whole = body.has_head and body.part_areas[3] > 0.008
         if track.stance == "walk" or (track.stance == "sit" and track.agreeing > 2):
             track.upright_top = box[1]

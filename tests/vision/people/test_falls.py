@@ -126,3 +126,8 @@ def test_a_resumed_run_finds_what_an_unbroken_one_does():
     for kind in ("postures", "falls", "presences"):
         closed = [spell for piece in pieces for spell in getattr(piece, kind) if not spell.open]
         assert closed == getattr(whole, kind) != []
+
+
+def test_someone_already_on_the_floor_is_known_by_their_legs_when_a_box_hides_their_head(fallen):
+    picture = cv2.rectangle(fallen[1].copy(), (440, 215), (540, 320), (98, 134, 172), -1)
+    assert len(hold(watcher_of(), picture, 0, 6).take().falls) == 1

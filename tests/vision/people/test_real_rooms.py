@@ -2,6 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.people.fitting.canvas import Canvas
+from benchmarks.people.fitting.poses import turn
+from benchmarks.people.fitting.solids import furniture
 from tests.vision.people.rooms import (
     CountingNetwork,
     falling,
@@ -12,6 +15,7 @@ from tests.vision.people.rooms import (
     watch,
     watcher_of,
 )
+from vision.scene import Scene
 from vision.synthetic import Script
 
 
@@ -123,3 +127,16 @@ def test_walking_out_past_a_scrap_of_shadow_is_not_being_lost_from_view():
     found = watch(script, change=scrap)
     assert not found.concerns
     assert sequence(found.presences, "kind") == ["out_of_bed", "out_of_sight"]
+
+
+def test_a_heap_of_bedding_that_seems_to_have_a_head_in_one_look_has_not_fallen():
+    room, random = Script().picture(0), np.random.default_rng(99)
+    place = np.array([640 * random.uniform(0.3, 0.7), 360 * random.uniform(0.7, 0.82)])
+    canvas = Canvas(room.astype(np.float32), 520, place, np.array([0.3, -0.8, -0.5]))
+    view = turn(x=180) @ turn(x=random.uniform(20, 40)) @ turn(y=random.uniform(0, 360))
+    away = np.array([0, 0, random.uniform(2.3, 3.5)])
+    for solid in furniture(random, "heap", 0.08) + furniture(random, "heap", 0.08):
+        canvas.paint(solid.moved(view, away))
+    heap = canvas.picture.clip(0, 255).astype(np.uint8)
+    found = hold(hold(watcher_of(Scene()), room, 0, 4), heap, 4, 12).take()
+    assert not found.falls and not found.concerns
