@@ -43,6 +43,7 @@ def judge(track: Track, now: float, others: list[Track], found: Findings) -> Non
 def close_fall(track: Track, end: float, found: Findings) -> None:
     if track.fall:
         found.falls.append(replace(track.fall, end=max(end, track.fall.start), open=False))
+        track.sitting = None
     track.fall = track.down = track.up = None
 
 

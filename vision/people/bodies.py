@@ -13,7 +13,7 @@ from vision.video.frame import Frame
 FAINTEST = 0.35
 SMALLEST_PATCHES = 1.2
 CLEAR_HEAD = 0.22
-CLEAR_LEGS = 0.024  # Of thighs, and of shins with feet, in square body heights.
+CLEAR_FEET, CLEAR_LEGS = 0.008, 0.024  # The area of each part, in square body heights.
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,10 @@ class Body:
     @property
     def has_head(self) -> bool:
         return self.head > CLEAR_HEAD
+
+    @property
+    def has_feet(self) -> bool:
+        return bool(self.part_areas[3] > CLEAR_FEET)
 
     @property
     def is_human(self) -> bool:

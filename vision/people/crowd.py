@@ -41,7 +41,7 @@ class Crowd:
     def resize(self, shape: tuple[int, ...]) -> None:
         for track in self.tracks:
             track.mask = track.body = masks.resized(track.body, shape)
-            track.colours = track.trace = None
+            track.colours = track.trace = track.sitting = None
 
     def match(
         self, bodies: list[Body], subject: Track | None, settled: list[Track]
@@ -94,6 +94,7 @@ class Crowd:
             track.body = bedding
         elif track.stir > 0.5 or not track.proven:
             track.rest = None
+        track.sitting = None
         track.hidden, track.down = now, track.down if track.fall else None
         if track.rest:
             alarms.close_fall(track, now, found)
@@ -120,6 +121,7 @@ class Crowd:
             return
         found.postures += track.evidence.close()
         track.hidden, track.body, track.colours = now, np.ones_like(track.body), None
+        track.sitting = None
 
     def dismiss_those_on(self, screens: np.ndarray, now: float, found: Findings) -> None:
         for track in self.tracks if screens.any() else []:

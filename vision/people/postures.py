@@ -6,6 +6,7 @@ from vision.people import masks
 from vision.people.bodies import Body
 from vision.people.features import features, points_of
 from vision.people.probe import STANCES
+from vision.people.sitting import next_sitting
 from vision.people.track import Track
 from vision.people.transduction import margins
 from vision.people.zones import Zones
@@ -17,6 +18,8 @@ ON_THE_FLOOR = np.array([0, -0.3, 0, 0, 0])
 ON_THE_MOVE = np.array([0.3, -0.5, 0, -0.3, 0])
 STILL_DOWN = np.array([-0.2, -0.6, -0.1, 0, 0])
 RISE = 0.12  # In body heights.
+PLAINLY_SEATED = 0.97  # As in a wheelchair that has come nearer.
+WALK, SIT, SLUMP = map(STANCES.index, ("walk", "sit", "slump"))
 
 
 def classify(track: Track, body: Body, classifier: np.ndarray, zones: Zones) -> np.ndarray:
@@ -35,15 +38,26 @@ def classify(track: Track, body: Body, classifier: np.ndarray, zones: Zones) -> 
     odds = np.exp(SHARPNESS * scores)
     lying_in = zones.under(masks.underside(body.mask))
     if seated_in and lying_in:  # Legs stretched out on a bed are not legs on the floor.
-        sit, slump = STANCES.index("sit"), STANCES.index("slump")
-        odds[sit], odds[slump] = odds[sit] + odds[slump], 0
+        odds[SIT], odds[SLUMP] = odds[SIT] + odds[SLUMP], 0
+    track.hips = (float(hips[0]), float(hips[1]))
+    on_a_seat = seated_in or odds[SIT] > PLAINLY_SEATED * odds.sum()
+    if not on_a_seat and _has_left_the_seat(track, body):
+        odds[SLUMP] += odds[WALK] + odds[SIT]
+        odds[[WALK, SIT]] = 0
     if masks.at_edge(body.mask) and body.part_areas[0] > body.part_areas[1:].sum():
         # A head at the picture's edge says nothing of the body below it.
         odds = track.belief if track.belief.any() else np.equal(STANCES, "walk").astype(float)
     track.believe(odds / odds.sum())
-    track.hips = (float(hips[0]), float(hips[1]))
+    track.sitting = next_sitting(track.sitting, body, track.hips, track.belief[SIT] > 0.3)
     track.rest = {"sit": seated_in, "slump": seated_in, "lie": lying_in}.get(track.stance)
     return sample
+
+
+def _has_left_the_seat(track: Track, body: Body) -> bool:
+    if track.sitting is None:
+        return False
+    # Once the fall is known, only rising ends it.
+    return (track.sitting.has_sunk if track.fall else track.sitting.has_slid)(body, track.hips)
 
 
 def _from_movement(track: Track, body: Body, seated: bool) -> np.ndarray | float:

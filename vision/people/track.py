@@ -10,6 +10,7 @@ from vision.geometry import Box, Point
 from vision.people import masks
 from vision.people.evidence import Evidence
 from vision.people.probe import STANCES
+from vision.people.sitting import Sitting
 from vision.people.zones import Rest
 
 MOST_LOOKS = 6
@@ -46,6 +47,7 @@ class Track:
     roamed: Box | None = None  # Around everywhere that they have been.
     whole: bool = False  # Head and feet were both in view.
     upright_top: float | None = None  # The top of the head when they last stood, or sat steadily.
+    sitting: Sitting | None = None
     rest: Rest | None = None
     taught: bool = False  # This sitting has been learned.
     crowded: float | None = None  # When someone else last touched the silhouette.

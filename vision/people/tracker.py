@@ -171,7 +171,7 @@ class Tracker:
         track.trace = None
         track.roamed = _around(track.roamed or box, box)
         track.human_looks += body.is_human
-        track.whole = body.has_head and body.part_areas[3] > 0.008
+        track.whole = body.has_head and body.has_feet
         if track.stance == "walk" or (track.stance == "sit" and track.agreeing > 2):
             track.upright_top = box[1]
         track.looked, track.stir = self.frame.time, 0

@@ -131,3 +131,12 @@ def test_a_resumed_run_finds_what_an_unbroken_one_does():
 def test_someone_already_on_the_floor_is_known_by_their_legs_when_a_box_hides_their_head(fallen):
     picture = cv2.rectangle(fallen[1].copy(), (440, 215), (540, 320), (98, 134, 172), -1)
     assert len(hold(watcher_of(), picture, 0, 6).take().falls) == 1
+
+
+def test_sliding_off_the_bed_with_the_legs_towards_the_camera_is_a_fall_until_they_are_up():
+    script = Script()
+    resident = script.person(at="in_bed").wait(3).sit_on_bed().wait(4).slide_down().wait(5)
+    resident.get_up().wait(3)
+    [fall], [(start, end)] = show(watcher_of(), script).take().falls, resident.falls
+    assert fall.start == pytest.approx(start, abs=2)
+    assert fall.end == pytest.approx(end, abs=2) and not fall.open
