@@ -13,7 +13,8 @@ def test_the_demo_fills_itself_through_the_workers_in_a_folder_of_its_own(tmp_pa
         wait_for(lambda: page.request.get("/footage/").text().count(">Analysed<") == 3, 300)
 
         page.goto("/")
-        expect(page.locator("main")).to_contain_text("Not seen", ignore_case=True)
+        # The board's exceptions follow by themselves, with the worker's next round.
+        expect(page.locator("main")).to_contain_text("Care not seen", timeout=60_000)
         expect(page.locator("main")).to_contain_text("review")
         page.goto("/search/?q=room+12")
         for what in ("Blood pressure", "Glucose", "Feeding", "Hygiene", "Fall"):
