@@ -8,7 +8,8 @@ from vision.people import masks
 from vision.people.track import Track
 
 DOWN_SECONDS, UP_SECONDS, LOST_SECONDS = 2.0, 2.0, 3.0
-DOWN_LOOKS = 3
+DOWN_LOOKS, EARLY_LOOKS = 3, 2
+PLAINLY_DOWN = 0.8
 DECIDING_SECONDS = 10  # What has not proved a fall by then is judged from keyframes.
 CROWDED_UP_SECONDS = 10  # A helper in front of someone on the floor looks like them getting up.
 
@@ -40,6 +41,13 @@ def judge(track: Track, now: float, others: list[Track], found: Findings) -> Non
         )
 
 
+def judge_early(track: Track, now: float) -> None:
+    """The footage stops, so the duration test cannot be waited for by someone seen going down."""
+    fell = track.hidden is None and track.upright_top is not None and track.is_human
+    if fell and not track.fall and track.down_looks >= EARLY_LOOKS and track.low > PLAINLY_DOWN:
+        _open_fall(track, now)
+
+
 def close_fall(track: Track, end: float, found: Findings) -> None:
     if track.fall:
         found.falls.append(replace(track.fall, end=max(end, track.fall.start), open=False))
@@ -65,6 +73,11 @@ def _judge_going_down(track: Track, now: float, others: list[Track]) -> None:
         other.fall and masks.gap(track.body, other.body) < 0.15 * other.stature for other in others
     )
     if sure and track.is_human and not part and now - track.down >= DOWN_SECONDS:
+        _open_fall(track, now)
+
+
+def _open_fall(track: Track, now: float) -> None:
+    if track.down is not None:
         track.fall = Fall(
             person=track.person, place=track.place, start=track.down, end=now, open=True
         )

@@ -69,9 +69,14 @@ class Crowd:
         near = [(gap, it) for gap, it in gaps if gap < (0.15 if it.rest else 0.8)]
         return min(near, key=lambda entry: entry[0])[1] if near else None
 
-    def admit(self, body: Body, now: float, proven: bool) -> Track | None:
+    def admit(self, body: Body, now: float, proven: bool, found: Findings) -> Track | None:
         if len(self.tracks) >= MOST_TRACKS:
-            return None
+            # Coats and heaps of bedding gather over weeks, and must not keep a person out.
+            idle = [it for it in self.tracks if it.hidden is not None or not it.proven]
+            idle = [it for it in idle if it.down is None and it.looked < now]
+            if not (proven and idle):
+                return None
+            self.dismiss(min(idle, key=lambda it: (it.proven, it.stirred)), now, found)
         self.counted += 1
         evidence = Evidence(self.counted)
         self.tracks.append(Track(evidence, body.mask, body.mask, body.stature, now, now, proven))

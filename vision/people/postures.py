@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from vision.geometry import Point
 from vision.people import masks
 from vision.people.bodies import Body
 from vision.people.features import features, points_of
@@ -9,7 +10,7 @@ from vision.people.probe import STANCES
 from vision.people.sitting import next_sitting
 from vision.people.track import Track
 from vision.people.transduction import margins
-from vision.people.zones import Zones
+from vision.people.zones import Rest, Zones
 
 SHARPNESS = 2.5  # From the SVM's margins to log probabilities.
 # Added to the margins of walk, sit, bend, slump and lie.
@@ -25,9 +26,10 @@ WALK, SIT, SLUMP = map(STANCES.index, ("walk", "sit", "slump"))
 def classify(track: Track, body: Body, classifier: np.ndarray, zones: Zones) -> np.ndarray:
     """Update the track's belief and zone from a look. Returns the features."""
     hips = _hips(body)
-    seat = np.zeros_like(body.mask)
-    seat[min(int(hips[1]), len(seat) - 1), min(int(hips[0]), seat.shape[1] - 1)] = True
-    seated_in = zones.under(masks.grown(seat, 1))
+    track.hips = (float(hips[0]), float(hips[1]))
+    seated_in, lying_in = _zones_under(body.mask, track.hips, zones)
+    if not track.rest and _is_where_they_fell(track, body):
+        seated_in = lying_in = None  # A raised knee that shows against the bed is not on it.
     sample = features(body, zones.reference_head(points_of(body).feet))
     scores = margins(classifier, sample)
     if seated_in:
@@ -36,10 +38,8 @@ def classify(track: Track, body: Body, classifier: np.ndarray, zones: Zones) -> 
         scores += ON_THE_FLOOR
     scores += _from_movement(track, body, seated=seated_in is not None)
     odds = np.exp(SHARPNESS * scores)
-    lying_in = zones.under(masks.underside(body.mask))
     if seated_in and lying_in:  # Legs stretched out on a bed are not legs on the floor.
         odds[SIT], odds[SLUMP] = odds[SIT] + odds[SLUMP], 0
-    track.hips = (float(hips[0]), float(hips[1]))
     on_a_seat = seated_in or odds[SIT] > PLAINLY_SEATED * odds.sum()
     if not on_a_seat and _has_left_the_seat(track, body):
         odds[SLUMP] += odds[WALK] + odds[SIT]
@@ -49,8 +49,38 @@ def classify(track: Track, body: Body, classifier: np.ndarray, zones: Zones) -> 
         odds = track.belief if track.belief.any() else np.equal(STANCES, "walk").astype(float)
     track.believe(odds / odds.sum())
     track.sitting = next_sitting(track.sitting, body, track.hips, track.belief[SIT] > 0.3)
-    track.rest = {"sit": seated_in, "slump": seated_in, "lie": lying_in}.get(track.stance)
+    track.rest = _rest(track, seated_in, lying_in)
     return sample
+
+
+def rezone(track: Track, zones: Zones) -> None:
+    """The zones were edited. Someone who lies still might never be looked at again."""
+    seated_in, lying_in = _zones_under(track.body, track.hips, zones)
+    if track.hidden is None:
+        rest = _rest(track, seated_in, lying_in)
+    else:
+        rest = track.rest and (lying_in or seated_in)
+    if (rest is None) != (track.rest is None):
+        track.weight = 0  # The zone had a part in the belief.
+    track.rest = rest
+
+
+def _zones_under(body: np.ndarray, hips: Point, zones: Zones) -> tuple[Rest | None, Rest | None]:
+    """The zone that they are in if seated, and the one if lying."""
+    seat = np.zeros_like(body)
+    seat[min(int(hips[1]), len(seat) - 1), min(int(hips[0]), seat.shape[1] - 1)] = True
+    return zones.under(masks.grown(seat, 1)), zones.under(masks.underside(body))
+
+
+def _rest(track: Track, seated_in: Rest | None, lying_in: Rest | None) -> Rest | None:
+    return {"sit": seated_in, "slump": seated_in, "lie": lying_in}.get(track.stance)
+
+
+def _is_where_they_fell(track: Track, body: Body) -> bool:
+    if track.fall is None:
+        return False
+    place = np.multiply(track.fall.place, body.mask.shape[::-1])
+    return bool(np.linalg.norm(masks.middle(body.mask) - place) < RISE * track.stature)
 
 
 def _has_left_the_seat(track: Track, body: Body) -> bool:

@@ -159,7 +159,7 @@ class Tracker:
             return known
         if masks.share(body.mask, self.view.screens.mask) > 0.8 or self.crowd.dwarfs(body):
             return None
-        return self.crowd.admit(body, self.frame.time, proven=changed)
+        return self.crowd.admit(body, self.frame.time, changed, self.found)
 
     def _meet(self, track: Track, body: Body) -> None:
         track.proven |= track.stir > 0.3 and not track.is_crowded(self.frame.time, 3)

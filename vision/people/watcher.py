@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.findings import Findings, Glimpse
 from vision.network import Network
-from vision.people import alarms, masks, questions
+from vision.people import alarms, masks, postures, questions
 from vision.people.crowd import Crowd
 from vision.people.glimpses import next_glimpse
 from vision.people.memory import Memory, classifier_of
@@ -42,6 +42,7 @@ class PeopleState:
     refined: float = 0
     trodden: bool = False  # Floor blocks have changed since the last refinement.
     glimpse: Glimpse | None = None
+    edition: int = 0  # Of the zones in which people were placed.
 
 
 class PeopleWatcher:
@@ -78,6 +79,10 @@ class PeopleWatcher:
         state.time, state.size = now, frame.small.shape[1::-1]
         if not self._follow(frame, picture):
             self._start_afresh(frame, picture)
+        if state.edition != self._zones.edition:
+            state.edition = self._zones.edition
+            for track in state.crowd.tracks:
+                postures.rezone(track, self._zones)
         self._conclude(now)
 
     def blind(self, start: float, end: float) -> None:
@@ -194,5 +199,6 @@ class PeopleWatcher:
 
     def _end_spells(self) -> None:
         for track in self.state.crowd.tracks:
+            alarms.judge_early(track, self.state.time or 0)
             self._found.postures += track.evidence.close()
         self._found.presences += self.state.presences.close(self.state.time or 0)

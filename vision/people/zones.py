@@ -1,5 +1,6 @@
 """Rest zones: the drawn ones, and those learned from where people sit."""
 
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +38,8 @@ class Zones:
         self._barred += [
             _polygon(zone.polygon, zone.holes) for zone in scene.walk_zones if zone.confirmed
         ]
+        # Changes whenever a person draws, confirms, renames or rejects a zone.
+        self.edition = zlib.crc32(repr((self._drawn, [it.wkt for it in self._barred])).encode())
         self._paint()
 
     @property

@@ -142,6 +142,14 @@ class Actor:
         x, z = self._pose.x + 0.6 * math.sin(heading), self._pose.z + 0.6 * math.cos(heading)
         return self._land(seconds, self._here(_SLUMPED)._replace(x=x, z=z), "sit")
 
+    def struggle(self) -> Self:
+        """Draw up the knees and raise an arm while lying, or let them down again."""
+        raised = self._pose._replace(left_hip=60, right_hip=60, left_knee=100, right_knee=90)
+        down = self._pose.left_hip == raised.left_hip
+        return self._move(
+            1, self._here(_FALLEN) if down else raised._replace(left_shoulder=90), "lie"
+        )
+
     def get_up(self) -> Self:
         if self.falls and self.falls[-1][1] == math.inf:
             self._move(0.8, self._here(_SLUMPED), None)

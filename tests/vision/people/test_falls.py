@@ -13,6 +13,10 @@ from tests.vision.people.rooms import (
     watcher_of,
 )
 from vision.people import PeopleState
+from vision.people.crowd import MOST_TRACKS
+from vision.people.evidence import Evidence
+from vision.people.track import Track
+from vision.people.zones import Rest
 from vision.scene import RestZone, Scene
 from vision.state import pack, unpack
 from vision.synthetic import Script, room_scene
@@ -140,3 +144,47 @@ def test_sliding_off_the_bed_with_the_legs_towards_the_camera_is_a_fall_until_th
     [fall], [(start, end)] = show(watcher_of(), script).take().falls, resident.falls
     assert fall.start == pytest.approx(start, abs=2)
     assert fall.end == pytest.approx(end, abs=2) and not fall.open
+
+
+@pytest.mark.parametrize("goes_dark", [False, True])
+def test_a_fall_just_before_the_footage_stops_is_not_lost_to_the_duration_test(goes_dark):
+    script, _ = falling(after=1.5)
+    watcher = show(watcher_of(), script)
+    assert not watcher.take().falls
+    if goes_dark:
+        watcher.blind(script.seconds, 60)
+    assert [fall.open for fall in watcher.take(final=not goes_dark).falls] == [goes_dark]
+
+
+def test_a_fall_at_the_edge_of_the_bed_s_zone_stays_one_fall_while_the_outline_changes():
+    bed = RestZone(name="bed", polygon=[(0.4, 0.3), (0.95, 0.3), (0.95, 0.76), (0.4, 0.76)])
+    script, resident = falling(after=4)
+    for _ in range(3):
+        resident.struggle().wait(4)
+    assert [
+        fall.open for fall in show(watcher_of(Scene(rest_zones=[bed])), script).take().falls
+    ] == [True]
+
+
+def test_things_mistaken_for_people_never_keep_a_real_one_from_being_followed():
+    script = Script()
+    script.person().wait(1).walk_to("floor").fall().wait(4)
+    watcher = show(watcher_of(), script, end=1)
+    coat = np.zeros(watcher.state.view.picture.shape[:2], bool)
+    coat[5:10, -10:-5] = True
+    watcher.state.crowd.tracks = [
+        Track(
+            Evidence(-person),
+            coat,
+            coat,
+            20,
+            0,
+            0,
+            False,
+            hidden=0,
+            rest=Rest("bed", True, True, 9),
+        )
+        for person in range(MOST_TRACKS)
+    ]
+    assert len(show(watcher, script, 1).take().falls) == 1
+    assert len(watcher.state.crowd.tracks) == MOST_TRACKS
