@@ -11,7 +11,7 @@ from vision.people import masks
 from vision.people.evidence import Evidence
 from vision.people.probe import STANCES
 from vision.people.sitting import Sitting
-from vision.people.zones import Rest
+from vision.people.zones import Lesson, Rest
 
 MOST_LOOKS = 6
 POSTURE_OF: dict[str, Posture] = {
@@ -49,7 +49,7 @@ class Track:
     upright_top: float | None = None  # The top of the head when they last stood, or sat steadily.
     sitting: Sitting | None = None
     rest: Rest | None = None
-    taught: bool = False  # This sitting has been learned.
+    lesson: Lesson | None = None  # What this sitting has taught.
     crowded: float | None = None  # When someone else last touched the silhouette.
     screened: bool = False  # At rest, with another touching the silhouette.
     hidden: float | None = None  # Since when they have been out of sight.

@@ -187,7 +187,7 @@ class PeopleWatcher:
                 certainty = float(track.belief.max())
                 found.postures += track.evidence.add(now, track.posture, certainty)
                 state.trodden |= teach_floor(track, now, self._zones)
-                teach_seat(track, self._zones)
+                teach_seat(track, now, self._zones)
             alarms.judge(track, now, state.crowd.tracks, found)
         found.presences += state.presences.update(now, state.crowd.tracks, self._scene.residents)
         if state.trodden and state.memory.clock - state.refined >= REFINE_SECONDS:

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from vision.geometry import Outline
+from vision.geometry import Outline, Point
 from vision.people import masks
 from vision.people.floor import ring_of
 from vision.people.memory import Learned, Memory
@@ -27,6 +27,14 @@ class Rest:
     is_bed: bool
     confirmed: bool
     width: float
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Where someone's sitting was learned, and the learned zones before it."""
+
+    hips: Point
+    seats: list[Outline]
 
 
 class Zones:
@@ -69,12 +77,12 @@ class Zones:
     def walk(self, feet: np.ndarray, head: np.ndarray) -> None:
         self._memory.floor.step(feet / self._size, head / self._size, self._memory.clock)
 
-    def sit(self, hips: np.ndarray, stature: float) -> None:
+    def sit(self, hips: np.ndarray, stature: float) -> Lesson:
         """Learn a seat, and merge it with its neighbours unless that would cover floor."""
-        floor = self._memory.floor.region()
+        floor, lesson = self._memory.floor.region(), Lesson(tuple(hips.tolist()), self.seats)
         seat = shapely.box(*np.clip((hips + SEAT_WINDOW * stature) / self._size, 0, 1).ravel())
         if self.reference_head(hips) is not None or self._is_barred(seat):
-            return
+            return lesson
         apart = []
         for ring in self.seats:
             other = _polygon(ring)
@@ -85,6 +93,11 @@ class Zones:
             else:
                 apart.append(ring)
         self._memory.seats = [*apart, ring_of(seat.simplify(0.005).exterior)][-MOST_SEATS:]
+        self.refine()
+        return lesson
+
+    def take_back(self, lesson: Lesson) -> None:
+        self._memory.seats = lesson.seats
         self.refine()
 
     def refine(self) -> None:

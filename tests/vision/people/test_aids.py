@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.vision.people.rooms import sequence, watch
+from tests.vision.people.rooms import sequence, show, watch, watcher_of
 from vision.scene import Scene
 from vision.synthetic import PLACES, Script
 
@@ -38,3 +38,10 @@ def test_wheeling_towards_the_camera_is_not_sliding_down(look, monkeypatch):
     script = Script()
     script.person(look, at="far", wheeled=True).wait(3).wheel_to("near").wait(6)
     assert not watch(script, Scene()).falls
+
+
+def test_the_place_that_a_wheelchair_has_left_is_no_rest_zone():
+    script = Script()
+    script.person(at="door", wheeled=True).wheel_to("middle").wait(4).wheel_to("mat").wait(4)
+    [seat] = show(watcher_of(Scene()), script).learned().rest_zones
+    assert min(x for x, _ in seat.polygon) > 0.6
