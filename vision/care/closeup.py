@@ -24,6 +24,7 @@ from vision.care.masks import (
 )
 from vision.care.recogniser import Match, Recogniser
 from vision.care.view import LEAST_OBJECT_PIXELS
+from vision.findings import UNKNOWN_OBJECT
 
 SEARCH_PATCHES = 280  # For the whole view. A smaller area gets fewer, though finer, patches.
 LEAST_HEAT = 0.45
@@ -41,6 +42,15 @@ Leanings = Callable[[np.ndarray], dict[str, float]]
 class Sighting:
     mask: np.ndarray
     match: Match
+
+
+def _unless_a_piece(part: Sighting, best: Sighting, whole: Sighting) -> Sighting:
+    """The foot of a bottle can pass for a meter, though less well than it all does for a bottle."""
+    match = part.match
+    other = match.known and match.name != best.match.name and match.margin < whole.match.margin
+    if other and (grow(part.mask, 2) & best.mask).any():
+        return Sighting(part.mask, Match(UNKNOWN_OBJECT, match.score, CLOSE_MISS))
+    return part
 
 
 class CloseUp:
@@ -77,6 +87,7 @@ class CloseUp:
             ]
             parts = self._rejoined(parts) if len(parts) > 2 else parts
             best = max(parts, key=lambda part: part.match.margin, default=None)
+            parts = [_unless_a_piece(part, best, whole) for part in parts] if best else []
             several = len({p.match.name for p in parts if p.match.margin > SEARCH_MARGIN}) > 1
             # Both halves of one object may pass for it, so twins must each beat the whole.
             twins = [p.match.margin for p in parts if best and p.match.name == best.match.name]

@@ -32,6 +32,7 @@ APART_SECONDS = 6  # Stillness that settles a doubt while someone is in view.
 SAME_LEVELS = 10
 EVIDENCE_LEVELS = (6, 18)  # The faintest part of a shape counts a third as much as the plainest.
 RUINED = 0.5
+BEHIND_SOMEONE = 0.3  # Of an object.
 LEAST_EDGINESS = 20
 MOST_SHAPES = 6
 FRAGMENT_GAP = 18  # Pixels. The middle of a pale or clear object may not show at all.
@@ -112,6 +113,7 @@ class Review:
                 and all(share(seen.mask, other.mask) < 0.4 for other in verdict.arrived)
                 and share(seen.mask, self.surface.still_for(1)) > 0.9
                 and same_edges(verdict.before, self.picture, seen.mask) < INTACT
+                and not any(self._is_a_corner_of(item, seen) for item in displaced)
             ):
                 verdict.arrived.append(seen)
         for item in displaced:
@@ -127,6 +129,8 @@ class Review:
         for item in reversed(self.items):  # The latest may stand in front of the others.
             if item.share_in(near) < 0.05 and not (item.glimpsed and item.share_in(grow(near, 3))):
                 continue
+            if clear and item.share_in(self._in_the_way(area)) > BEHIND_SOMEONE:
+                continue  # The clear place only touches it. It is judged when they have passed.
             if not (clear and item.glimpsed):
                 likeness = item.likeness(self.picture)
                 if likeness > INTACT:
@@ -188,6 +192,11 @@ class Review:
         return self.view.holds(seen.mask) and all(
             max(share(seen.mask, mask), share(mask, seen.mask)) < 0.4 for mask in standing
         )
+
+    def _is_a_corner_of(self, item: Item, seen: Sighting) -> bool:
+        """What still shows of an object behind someone is not another object."""
+        within = share(seen.mask, grow(item.mask(seen.mask), 3)) > 0.7
+        return within and item.share_in(self._in_the_way(seen.mask)) > BEHIND_SOMEONE
 
     def _in_the_way(self, judged: np.ndarray) -> np.ndarray:
         """People outside the place being judged. An arm is no change to the object behind it."""

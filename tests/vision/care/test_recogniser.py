@@ -88,3 +88,21 @@ def test_one_object_is_not_cut_into_two_of_its_kind():
 
     close_up = CloseUp(empty_room()[:60, :90], ByArea(), leanings)
     assert len(close_up.name_each(shape * 18, thorough=False)) == 1
+
+
+@pytest.mark.parametrize(("foot", "names"), [(0.04, ["bottle"]), (0.12, ["bottle", "meter"])])
+def test_a_piece_is_another_object_only_if_it_scores_above_the_whole(foot, names):
+    class ByArea:
+        def match(self, cutout, grey, leanings, turning):
+            return Match(leanings["name"], 0.7, leanings["margin"])
+
+    shape = np.zeros((60, 90), np.uint8)
+    shape[15:45, 10:45] = shape[27:33, 45:47] = shape[20:40, 47:65] = 1
+
+    def leanings(mask):
+        if mask.sum() < 800:
+            return {"name": "meter", "margin": foot}
+        return {"name": "bottle", "margin": 0.08 if mask.sum() == shape.sum() else 0.15}
+
+    seen = CloseUp(empty_room()[:60, :90], ByArea(), leanings).name_each(shape * 18, False)
+    assert sorted(part.match.name for part in seen if part.match.known) == names

@@ -108,6 +108,16 @@ def test_an_arm_across_a_forgotten_object_is_no_use_of_it_though_a_speck_changes
     assert (table.actions(), len(table.spells())) == (["put_down"], 1)
 
 
+@pytest.mark.parametrize(
+    ("name", "speck", "person"), [("tray", -36, 40), ("tray", -40, 30), ("bp_monitor", -26, 44)]
+)
+def test_the_corner_that_shows_beside_someone_is_no_handling(scene, name, speck, person):
+    table = Tabletop(scene).wait(2).visit(MIDDLE, name)
+    table.specks = [(MIDDLE[0] + speck, MIDDLE[1] + 6)]
+    table.wait(8, person=MIDDLE[0] + person).wait(3).finish()
+    assert (table.actions(), len(table.spells())) == (["put_down"], 1)
+
+
 def test_an_arm_across_a_meal_is_not_learned_as_part_of_it(scene):
     table = Tabletop(scene).wait(2).visit(MIDDLE, "tray")
     table.stains = [(MIDDLE[0] + 24, MIDDLE[1] - 8), (MIDDLE[0] + 24, MIDDLE[1] + 10)]
