@@ -107,7 +107,9 @@ class Crowd:
             track.assume("lie" if long else "sit")
             return
         found.postures += track.evidence.close()
-        seen_down = track.low > 0.5 and (track.upright_top is not None or track.down_looks > 1)
+        # For one look, the last leg of someone who walks out of the picture passes for lying.
+        once_is_enough = track.upright_top is not None and not track.trailing
+        seen_down = track.low > 0.5 and (once_is_enough or track.down_looks > 1)
         sinking = (sank or track.stance == "bend") and not masks.at_edge(last)
         if track.fall and track.is_crowded(now, BEHIND_SECONDS):
             alarms.close_fall(track, now, found)  # Helped away: the floor is seen to be empty.

@@ -46,6 +46,7 @@ class Track:
     human_looks: int = 0  # Those that showed a head or legs.
     roamed: Box | None = None  # Around everywhere that they have been.
     whole: bool = False  # Head and feet were both in view.
+    trailing: bool = False  # At the last look they were at the picture's edge, with no head.
     upright_top: float | None = None  # The top of the head when they last stood, or sat steadily.
     sitting: Sitting | None = None
     rest: Rest | None = None

@@ -172,6 +172,7 @@ class Tracker:
         track.roamed = _around(track.roamed or box, box)
         track.human_looks += body.is_human
         track.whole = body.has_head and body.has_feet
+        track.trailing = not body.has_head and masks.at_edge(body.mask)
         if track.stance == "walk" or (track.stance == "sit" and track.agreeing > 2):
             track.upright_top = box[1]
         track.looked, track.stir = self.frame.time, 0
