@@ -1,5 +1,7 @@
 """When a person is worth a look from the network, which costs as much as twenty frames."""
 
+import numpy as np
+
 from vision.people import masks, probe
 from vision.people.alarms import DOWN_LOOKS
 from vision.people.track import Track
@@ -8,6 +10,7 @@ SOONEST_SECONDS = 0.55
 ROUTINE_SECONDS = 4
 STILL_SECONDS = 120
 LOOKS_TO_SETTLE = 3
+SWOLLEN = 3  # In body areas.
 
 
 def in_doubt(track: Track) -> bool:
@@ -49,3 +52,12 @@ def patches_due(track: Track, now: float, unseen: bool) -> int:
     left, top, right, bottom = masks.box_of(track.mask)
     sprawling = max(right - left, bottom - top) > 1.4 * track.stature
     return probe.STARE if careful or sprawling or track.misses else probe.GLANCE
+
+
+def place_to_look(track: Track) -> np.ndarray:
+    silhouette, body = masks.area(track.mask), masks.area(track.body)
+    # A change of light swells the silhouette, until someone lying is too small in it to be found.
+    if track.misses == 1 and (track.rest or track.fall) and silhouette > SWOLLEN * body:
+        return track.body
+    elsewhere = silhouette and masks.share(track.mask, track.body) < 0.2
+    return track.mask if silhouette > body / 2 or elsewhere else track.mask | track.body

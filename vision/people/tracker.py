@@ -75,12 +75,7 @@ class Tracker:
             if track.screened and (track.stir or not questions.in_doubt(track)):
                 continue  # A look would see the other person.
             if patches := questions.patches_due(track, now, bool((track.mask & unseen).any())):
-                whole = masks.area(track.mask) > masks.area(track.body) / 2 or (
-                    track.mask.any() and masks.share(track.mask, track.body) < 0.2
-                )
-                self._ask(
-                    masks.box_of(track.mask if whole else track.mask | track.body), patches, track
-                )
+                self._ask(masks.box_of(questions.place_to_look(track)), patches, track)
         return strangers
 
     def challenge(self, strangers: list[np.ndarray]) -> bool:

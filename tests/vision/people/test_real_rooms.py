@@ -15,8 +15,8 @@ from tests.vision.people.rooms import (
     watch,
     watcher_of,
 )
-from vision.scene import Scene
-from vision.synthetic import Script
+from vision.scene import RestZone, Scene
+from vision.synthetic import Script, room_scene
 
 
 def blanket(picture):
@@ -140,3 +140,25 @@ def test_a_heap_of_bedding_that_seems_to_have_a_head_in_one_look_has_not_fallen(
     heap = canvas.picture.clip(0, 255).astype(np.uint8)
     found = hold(hold(watcher_of(Scene()), room, 0, 4), heap, 4, 12).take()
     assert not found.falls and not found.concerns
+
+
+def test_a_pool_of_new_light_around_a_distant_bed_leaves_its_sleeper_in_it():
+    def distant(_, picture):
+        shrink = np.array([[0.65, 0, 0], [0, 0.65, 0]])
+        return cv2.warpAffine(
+            picture, shrink, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE
+        )
+
+    bed = next(zone for zone in room_scene().rest_zones if zone.is_bed)
+    scene = Scene(
+        rest_zones=[RestZone(name="bed", polygon=np.multiply(bed.polygon, 0.65).tolist())]
+    )
+    script = Script(light=0.6)
+    script.person(at="in_bed").wait(4)
+    watcher = show(watcher_of(scene), script, change=distant)
+    picture = distant(0, script.picture(3.9))
+    pool = cv2.circle(np.zeros_like(picture), (305, 170), 140, (1, 1, 1), -1)
+    lit = np.where(pool, cv2.convertScaleAbs(picture, alpha=1.9)[..., ::-1], picture)
+    found = hold(watcher, lit, 4, 24).take(final=True)
+    assert not (found.falls or found.concerns)
+    assert sequence(found.presences, "kind") == ["in_bed"]
