@@ -146,7 +146,7 @@ class Tracker:
         needed = (MOTIONLESS, MOVING, FOLLOWED)[changed + expected]
         if 1 - body.confidence > (1 - needed) * (1 if body.is_human else SHAPELESS):
             return None
-        if body.is_sliver:
+        if body.is_sliver or self.zones.is_on_the_table(body.mask):
             return None
         if known:
             known.hidden, known.stir = None, 1

@@ -16,6 +16,7 @@ from vision.scene import RestZone, Scene
 SEAT_WINDOW = np.array([[-0.3, -0.22], [0.3, 0.1]])  # Around the hips, in body heights.
 NEIGHBOURING = 0.03
 MOST_SEATS = 20
+ORNAMENT = 0.2  # Of the table's area.
 WALKED_OVER = 0.3  # When this share of a learned zone is floor, its furniture has gone.
 
 
@@ -40,6 +41,7 @@ class Lesson:
 class Zones:
     def __init__(self, scene: Scene, memory: Memory, shape: tuple[int, ...]) -> None:
         self._memory, self._shape, self._size = memory, shape, np.array(shape[::-1])
+        self._table = masks.filled([scene.table] if scene.table else [], shape)
         self._drawn = [zone for zone in scene.rest_zones if zone.confirmed]
         barred = [zone.polygon for zone in self._drawn] + Learned.of(scene).rejected_zones
         self._barred = [_polygon(ring) for ring in barred]
@@ -69,6 +71,11 @@ class Zones:
     @property
     def beds(self) -> list[np.ndarray]:
         return [mask for zone, mask in self._zones if zone.is_bed and mask.any()]
+
+    def is_on_the_table(self, body: np.ndarray) -> bool:
+        """A toy or a figurine there can pass for a small, distant person."""
+        small = masks.area(body) < ORNAMENT * masks.area(self._table)
+        return small and masks.share(body, self._table) > 0.8
 
     def reference_head(self, feet: np.ndarray) -> np.ndarray | None:
         head = self._memory.floor.reference(feet / self._size)

@@ -15,6 +15,7 @@ from tests.vision.people.rooms import (
     watch,
     watcher_of,
 )
+from vision.people import masks
 from vision.scene import RestZone, Scene
 from vision.synthetic import Script, room_scene
 
@@ -162,3 +163,17 @@ def test_a_pool_of_new_light_around_a_distant_bed_leaves_its_sleeper_in_it():
     found = hold(watcher, lit, 4, 24).take(final=True)
     assert not (found.falls or found.concerns)
     assert sequence(found.presences, "kind") == ["in_bed"]
+
+
+@pytest.mark.parametrize(
+    ("table", "falls"), [([(0.35, 0.68), (0.7, 0.68), (0.7, 0.98), (0.35, 0.98)], 0), (None, 1)]
+)
+def test_a_doll_that_lies_on_the_table_has_not_fallen(table, falls):
+    room, fallen = Script().picture(0), falling()[0].picture(5)
+    left, top, right, bottom = masks.box_of((cv2.absdiff(fallen, room) > 12).any(axis=2))
+    figure = fallen[top - 4 : bottom + 4, left - 4 : right + 4]
+    doll = cv2.resize(figure, None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA)
+    picture = room.copy()
+    picture[280:, 300:][: doll.shape[0], : doll.shape[1]] = doll
+    watcher = hold(hold(watcher_of(Scene(table=table)), room, 0, 4), picture, 4, 14)
+    assert len(watcher.take().falls) == falls
