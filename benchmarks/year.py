@@ -40,6 +40,7 @@ CARE = {
     "blood_pressure": (9, 19),
     "glucose": (7, 17),
 }
+FOOTAGE_DAYS, FILE_BYTES = 14, 19_000_000
 COPIED: tuple[Any, ...] = (
     *(rows.Event, rows.FallReview, rows.Alert, rows.Detection, rows.FrameIndex, rows.Recording),
     *(rows.PostureSpell, rows.Presence, rows.ObjectSpell, rows.Interaction, rows.Coverage),
@@ -58,6 +59,7 @@ def fill(room_count: int, days: int) -> None:
             _invent_day(camera, now - DAY, user)
         _store_film(cameras[0], film, now)
     _copy_back(days)
+    rows.Recording.objects.filter(imported_at__lt=now - FOOTAGE_DAYS * DAY).update(file="")
     connection.cursor().execute("ANALYZE")
 
 
@@ -112,7 +114,9 @@ def _invent_day(camera: Camera, start: datetime, user: User) -> None:
     spread(rows.Presence, 24, 4, "kind", ("visit",))
     spread(rows.Interaction, 24, 0.2, "kind", rows.Interaction.Kind.values)
     spread(rows.Coverage, 2, 720, "state", ("seen",))
-    spread(rows.Recording, 24, 60, "status", ("done",), source="live", name="live", seconds=3600)
+    file = {"source": "live", "name": "live", "file": "none.ts", "seconds": 60, "size": FILE_BYTES}
+    spread(rows.Recording, 1440, 1, "status", ("done",), **file)
+    camera.recordings.update(imported_at=models.F("end"))
     local = timezone.localtime(start)
     for kind in ActivityType.objects.all():
         for hour in CARE[kind.name]:
@@ -189,6 +193,8 @@ def _copy_back(days: int) -> None:
             for back in range(days - 1, 0, -1):
                 values = ", ".join(earlier(field, back) for field in fields)
                 source = f"SELECT {values} FROM {table} WHERE id <= {stride[model]}"
+                if model is rows.Recording and back >= FOOTAGE_DAYS:
+                    source += " AND id % 60 = 0"  # All of them would take 20 GB for 100 rooms.
                 cursor.execute(f"INSERT INTO {table} ({names}) {source}")
     for statement in connection.ops.sequence_reset_sql(no_style(), COPIED):
         cursor.execute(statement)
