@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from activities import models as rows
 from activities.pictures import reels
+from activities.retention.forecast import measure_usage
 from activities.services.footage.intake import take_file
 from activities.services.footage.worker import drain
 from monitoring.accounts.models import Role, User
@@ -60,6 +61,7 @@ def fill(room_count: int, days: int) -> None:
         _store_film(cameras[0], film, now)
     _copy_back(days)
     rows.Recording.objects.filter(imported_at__lt=now - FOOTAGE_DAYS * DAY).update(file="")
+    measure_usage(now)
     connection.cursor().execute("ANALYZE")
 
 

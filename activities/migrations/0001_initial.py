@@ -48,6 +48,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Usage",
+            fields=[
+                (
+                    "camera",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="facility.camera",
+                    ),
+                ),
+                ("daily_bytes", models.BigIntegerField()),
+                ("stored_bytes", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Absence",
             fields=[
                 (

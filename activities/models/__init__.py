@@ -17,6 +17,7 @@ from activities.models.pictures import ObjectCutout, Reel
 from activities.models.plans import Absence, Answer, PlanLine
 from activities.models.recordings import Recording, Trial
 from activities.models.tokens import ApiToken
+from activities.models.usage import Usage
 
 __all__ = [
     "Absence",
@@ -50,5 +51,6 @@ __all__ = [
     "Reel",
     "Stretch",
     "Trial",
+    "Usage",
     "Withheld",
 ]

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.db import transaction
 from django.db.models import Sum
-from django.utils import timezone
 
-from activities.models import Recording
+from activities.models import Recording, Usage
 from activities.services.footage.disk import Disk, disk
-from monitoring.facility.models import Camera
+from monitoring.facility.models import Camera, Home
 
 DAY = timedelta(days=1)
 SHORTEST_SAMPLE = timedelta(hours=1)
@@ -48,16 +48,28 @@ class Forecast:
 
 
 def forecast(footage_days: int) -> Forecast:
-    """From what live cameras and watched folders brought in the last day."""
-    now = timezone.now()
-    brought, stored = _bytes_since(now - DAY), _bytes_since(now - footage_days * DAY)
     uses = []
-    for camera in Camera.objects.filter(pk__in=brought, active=True).select_related("room"):
+    usages = Usage.objects.filter(camera__active=True).select_related("camera__room")
+    for usage in usages.order_by("camera"):
+        settled = usage.daily_bytes * footage_days
+        growth = max(settled - usage.stored_bytes, 0)
+        uses.append(CameraUse(usage.camera, usage.daily_bytes, settled, growth))
+    return Forecast(disk(), uses)
+
+
+def measure_usage(now: datetime) -> None:
+    """Sum what streams and watched folders brought. That is a row a minute: too many for a page."""
+    brought, stored = _bytes_since(now - DAY), _bytes_since(now - Home.get().footage_days * DAY)
+    usages = []
+    for camera in Camera.objects.filter(pk__in=brought):
         age = max(now - camera.created_at, SHORTEST_SAMPLE) / DAY
         daily = round(brought[camera.pk] / min(age, 1))
-        growth = max(daily * footage_days - stored.get(camera.pk, 0), 0)
-        uses.append(CameraUse(camera, daily, daily * footage_days, growth))
-    return Forecast(disk(), uses)
+        usages.append(
+            Usage(camera=camera, daily_bytes=daily, stored_bytes=stored.get(camera.pk, 0))
+        )
+    with transaction.atomic():
+        Usage.objects.all().delete()
+        Usage.objects.bulk_create(usages, ignore_conflicts=True)  # Another worker may be at it.
 
 
 def _bytes_since(when: datetime) -> dict[int, int]:

@@ -138,10 +138,12 @@ def test_a_tried_video_goes_with_the_footage(ward, empty_clip):
 def test_the_forecast_says_when_a_new_camera_will_fill_the_disk(ward):
     Camera.objects.update(created_at=timezone.now() - DAY)
     Recording.objects.create(camera=ward.camera, source="live", file="a", size=1000)
+    expire_footage()
     assert forecast(14).settled_bytes == 14_000
     assert forecast(14).days_until_full is None
     room = forecast(14).disk.free - forecast(14).disk.reserve
     Recording.objects.update(size=room // 4)
+    expire_footage()
     assert forecast(14).days_until_full == pytest.approx(4, abs=0.5)
 
 
@@ -150,6 +152,7 @@ def test_the_forecast_sees_the_growth_that_keeping_footage_longer_brings(ward):
     for days in range(14):
         came = timezone.now() - days * DAY
         ward.camera.recordings.create(source="live", file="a", size=1000, imported_at=came)
+    expire_footage()
     assert [forecast(days).cameras[0].growth_bytes for days in (14, 60)] == [0, 46_000]
 
 
