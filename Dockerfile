@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.14-slim
 
 COPY . /source
 RUN pip install --no-cache-dir --constraint /source/constraints.txt /source \

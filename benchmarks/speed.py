@@ -18,8 +18,8 @@ from vision.video import probe
 
 DECODE = """
 import av, sys
-with av.open(sys.argv[1], metadata_errors="replace") as file:
-    file.streams.video[0].thread_count = 1
+with av.open(sys.argv[1]) as file:
+    file.streams.video[0].cctx.thread_count = 1
     for _ in file.decode(video=0):
         pass
 """

@@ -135,6 +135,6 @@ class Findings:
     slit_samples: list[SlitSample] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
 
-    def extend(self, other: "Findings") -> None:
+    def extend(self, other: Findings) -> None:
         for kind in fields(self):
             getattr(self, kind.name).extend(getattr(other, kind.name))

@@ -5,7 +5,7 @@ import json
 import zipfile
 from dataclasses import fields, is_dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -14,8 +14,6 @@ from vision.errors import UnreadableState
 
 VERSION = 1
 _ARRAY = "$array"
-
-State = TypeVar("State")
 
 
 def pack(state: object) -> bytes:
@@ -37,7 +35,7 @@ def pack(state: object) -> bytes:
     return buffer.getvalue()
 
 
-def unpack(data: bytes, kind: type[State]) -> State:
+def unpack[State](data: bytes, kind: type[State]) -> State:
     try:
         arrays = np.load(io.BytesIO(data), allow_pickle=False)
         tree = json.loads(

@@ -20,7 +20,7 @@ class Cursors(pagination.CursorPagination):
     def paginate_queryset(self, *args: Any, **kwargs: Any) -> Any:
         try:
             return super().paginate_queryset(*args, **kwargs)
-        except (Refusal, ValueError, OverflowError):
+        except Refusal, ValueError, OverflowError:
             raise exceptions.NotFound(self.invalid_cursor_message) from None
 
 

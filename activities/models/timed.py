@@ -2,9 +2,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, Self
 
-from django.db.models import Func, TextField
+from django.db.models import Func, Model, TextField
 
-from monitoring.accounts.access import Row, Scoped
+from monitoring.accounts.access import Scoped
 
 
 class AsText(Func):
@@ -17,7 +17,7 @@ class AsText(Func):
         return self.as_sql(compiler, connection, template="(%(expressions)s || '+00:00')")
 
 
-class Timed(Scoped[Row]):
+class Timed[Row: Model](Scoped[Row]):
     def during(self, start: datetime, end: datetime) -> Self:
         """Rows that overlap the time. The indexes on `end` make this quick for recent days."""
         return self.filter(end__gte=start, start__lt=end)

@@ -214,6 +214,6 @@ def _longest(text: str, at: int, today: date) -> Found | None:
     found, read = max(matches, key=lambda pair: pair[0].end())
     try:
         meanings = read(found, today)
-    except (ValueError, OverflowError):  # Such as 9999 years ago.
+    except ValueError, OverflowError:  # Such as 9999 years ago.
         meanings = []
     return found.end(), [m for m in meanings if EARLIEST <= m.first <= m.last <= LATEST]

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 @cache
-def _worker() -> "Worker":
+def _worker() -> Worker:
     from activities.services.footage.worker import Worker  # It loads the vision core.
 
     return Worker()

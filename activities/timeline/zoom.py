@@ -60,7 +60,7 @@ class Zoom:
             for level, label in LEVELS.items()
         ]
 
-    def fit(self, known: list[Span]) -> "Zoom":
+    def fit(self, known: list[Span]) -> Zoom:
         """A few minutes of footage would be lost in a whole day's width."""
         start, end = min(first for first, _ in known), max(last for _, last in known)
         if end - start > _LONGEST_FITTED:

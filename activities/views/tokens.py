@@ -1,9 +1,10 @@
-from csp.decorators import csp_update
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.csp import csp_override
 from django.views.decorators.http import require_POST
 
 from activities.api.tokens import issue_token
@@ -45,6 +46,6 @@ def revoke(request: Request, pk: int) -> HttpResponse:
     return redirect("api-tokens")
 
 
-@csp_update({"img-src": ["'self'", "data:"]})  # Swagger UI's icons.
+@csp_override(settings.SECURE_CSP | {"img-src": ["'self'", "data:"]})  # Swagger UI's icons.
 def api_docs(request: HttpRequest) -> HttpResponse:
     return render(request, "api/docs.html")

@@ -41,7 +41,7 @@ def write_video(pictures: Iterable[np.ndarray], target: Path) -> Path:
         for number, picture in enumerate(pictures):
             height, width = (side // 2 * 2 for side in picture.shape[:2])
             if not number:
-                stream.width, stream.height = width, height
+                stream.cctx.width, stream.cctx.height = width, height
             planes: np.ndarray = cv2.cvtColor(picture[:height, :width], cv2.COLOR_BGR2YUV_I420)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))
         container.mux(stream.encode())

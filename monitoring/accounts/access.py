@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from django.core.exceptions import PermissionDenied
 from django.db import models
@@ -13,7 +13,6 @@ from django_htmx.middleware import HtmxDetails
 
 from monitoring.accounts.models import Role, User
 
-Row = TypeVar("Row", bound=models.Model)
 View = Callable[..., HttpResponseBase]
 
 
@@ -25,7 +24,7 @@ class Request(HttpRequest):
     idle: bool  # Only ever true in a view marked `unattended`.
 
 
-class Scoped(models.QuerySet[Row]):
+class Scoped[Row: models.Model](models.QuerySet[Row]):
     """Rows that belong to a unit. The model's `unit_path` says how to get from a row to it."""
 
     def visible_to(self, user: User) -> Self:

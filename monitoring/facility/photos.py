@@ -25,7 +25,7 @@ def read_photo(name: str, content: bytes) -> Image.Image:
         upright = shrunk(ImageOps.exif_transpose(photo))
     except Image.DecompressionBombError:
         raise ValidationError(f"{name} has too many pixels. Send a smaller copy.") from None
-    except (OSError, ValueError, SyntaxError):
+    except OSError, ValueError, SyntaxError:
         raise ValidationError(
             f"{name} cannot be read as a JPEG, PNG, WebP or BMP picture. "
             "If it is an iPhone's HEIC photo, save it as a JPEG first."

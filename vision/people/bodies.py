@@ -163,7 +163,7 @@ def _are_two(reading: probe.Reading, one: np.ndarray, other: np.ndarray) -> bool
     both = [_weights(reading, cells) for cells in (one, other)]
     stature = _mean(reading.statures, both[0] + both[1])
     apart = np.linalg.norm(np.subtract(*(_mean(reading.centres, w) for w in both))) / stature
-    if not (masks.grown(one, max(1, 0.1 * stature * probe.FINE)) & other).any():
+    if not (masks.grown(one, max(1, 0.1 * float(stature) * probe.FINE)) & other).any():
         return bool(apart > 0.3)
     heads = [reading.parts[..., 0] ** 2 * (w > 0.1) for w in both]
     places = probe.patch_places(*reading.statures.shape)

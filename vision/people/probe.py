@@ -65,7 +65,7 @@ class Reading:
     centres: np.ndarray  # Where the middle of this patch's body is: x and y, in patches.
     statures: np.ndarray  # How tall that body would stand, in patches.
 
-    def mirrored(self) -> "Reading":
+    def mirrored(self) -> Reading:
         tokens, person, parts, stances, centres, statures = (
             array[:, ::-1].copy() for array in vars(self).values()
         )

@@ -29,10 +29,10 @@ def mp4(pictures: Iterable[tuple[float, np.ndarray]]) -> bytes:
     with av.open(buffer, "w", format="mp4") as container:
         options = {"preset": "superfast", "crf": "24", "bf": "0", "g": "40", "threads": "1"}
         stream = container.add_stream("libx264", rate=10, options=options)
-        stream.codec_context.time_base = _TICK
+        stream.cctx.time_base = _TICK
         for offset, picture in pictures:
             if last < 0:
-                stream.height, stream.width = picture.shape[:2]
+                stream.cctx.height, stream.cctx.width = picture.shape[:2]
             frame = av.VideoFrame.from_ndarray(picture, format="bgr24")
             last = 0 if last < 0 else max(round(offset / _TICK), last + 1)
             frame.pts, frame.time_base = last, _TICK

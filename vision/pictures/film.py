@@ -52,7 +52,7 @@ class Film:
     slits: list[list[float]] = field(default_factory=list)  # Time, table and bed edge.
 
     @classmethod
-    def join(cls, films: Iterable["Film"]) -> "Film":
+    def join(cls, films: Iterable[Film]) -> Film:
         whole = cls()
         for film in films:
             whole.shots += film.shots
@@ -65,7 +65,7 @@ class Film:
                 shots.append(shot)
         return cls(shots, sorted(whole.slits))
 
-    def between(self, start: float, end: float) -> "Film":
+    def between(self, start: float, end: float) -> Film:
         return Film(
             [
                 shot._replace(start=max(shot.start, start), end=min(shot.end, end))
@@ -95,7 +95,7 @@ class Film:
         return zlib.compress(text.encode())
 
     @classmethod
-    def unpack(cls, data: bytes) -> "Film":
+    def unpack(cls, data: bytes) -> Film:
         rooms, shots, slits = json.loads(zlib.decompress(data))
         return cls([Shot(start, end, rooms[room], who) for start, end, room, who in shots], slits)
 

@@ -36,7 +36,7 @@ class Exposure:
     headlines: dict[object, range] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, picture: np.ndarray, overlay: Overlay, window: Box) -> "Exposure":
+    def of(cls, picture: np.ndarray, overlay: Overlay, window: Box) -> Exposure:
         width = picture.shape[1]
         zoom, covered = width / (window[2] - window[0]), np.zeros(width, bool)
         shapes: list[tuple[object, list[float]]] = [

@@ -34,7 +34,7 @@ class Pose(NamedTuple):
     right_elbow: float = 22
     spread: float = 9  # Of the arms from the sides.
 
-    def striding(self, metres: float, vigour: float) -> "Pose":
+    def striding(self, metres: float, vigour: float) -> Pose:
         """This pose after walking so far."""
         phase = 2 * math.pi * metres / STRIDE_METRES
         swing, lift = vigour * math.sin(phase), vigour * math.cos(phase)

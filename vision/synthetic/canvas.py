@@ -58,11 +58,11 @@ class Canvas:
     scale: int = 1
 
     @classmethod
-    def blank(cls, scale: int) -> "Canvas":
+    def blank(cls, scale: int) -> Canvas:
         shape = (HEIGHT * scale, WIDTH * scale)
         return cls(np.zeros((*shape, 3), np.uint8), np.full(shape, 99, np.float32), scale)
 
-    def copy(self) -> "Canvas":
+    def copy(self) -> Canvas:
         return Canvas(self.colour.copy(), self.depth.copy(), self.scale)
 
     def window(self, pixels: np.ndarray, margin: float) -> tuple[slice, slice] | None:

@@ -131,7 +131,7 @@ class Script:
         options = {"preset": "ultrafast", "crf": "23", "g": str(interval), "threads": "1"}
         with av.open(str(path), "w") as container:
             stream = container.add_stream("libx264", rate=FPS, options=options)
-            stream.width, stream.height = WIDTH, HEIGHT
+            stream.cctx.width, stream.cctx.height = WIDTH, HEIGHT
             for _, picture in self.frames(start, end):
                 planes: np.ndarray = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420)
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(planes, format="yuv420p")))

@@ -30,7 +30,7 @@ class Decoder:
     ) -> None:
         """`rough` saves the deblocking filter. `second` leaves the stream's own decoder alone."""
         stream = video.stream
-        self._context = own = stream.codec_context
+        self._context = own = stream.cctx
         self._is_own = video.indexed and not second  # Seeking in a growing file would reset it.
         if not self._is_own:
             self._context = cast(av.VideoCodecContext, av.CodecContext.create(own.codec, "r"))

@@ -115,7 +115,7 @@ class VideoFile:
     def _seek_time(self, raw: Iterator[av.Packet], start: float) -> Iterator[av.Packet]:
         next(self._timed(raw))  # Sets the clock's zero.
         # Some indexes are by decoding time, which runs a little ahead of showing time.
-        early = 0.5 if self.stream.codec_context.has_b_frames else -SLACK_SECONDS / 2
+        early = 0.5 if self.stream.cctx.has_b_frames else -SLACK_SECONDS / 2
         stamp = max(start - early, 0) + (self.first_stamp or 0)
         self.container.seek(round(stamp / self._clock.unit), stream=self.stream)
         self._clock.last = None

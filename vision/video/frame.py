@@ -26,7 +26,7 @@ class Frame:
     _pictures: dict[int, np.ndarray] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, time: float, picture: np.ndarray) -> "Frame":
+    def of(cls, time: float, picture: np.ndarray) -> Frame:
         return cls(time, av.VideoFrame.from_ndarray(picture, format="bgr24"))
 
     @property

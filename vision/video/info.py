@@ -34,7 +34,7 @@ def probe(path: Path) -> VideoInfo:
         seconds = max(map(offset_of, video.packets(near_end)), default=0.0)
         check_length(seconds)
         fps = float(video.stream.guessed_rate or 25)
-        codec = video.stream.codec_context.name
+        codec = video.stream.cctx.name
         start = _stated_start(video, seconds)
         return VideoInfo(seconds, *picture.size, codec, video.format, fps, start)
 
@@ -57,7 +57,7 @@ def _stated_start(video: VideoFile, seconds: float) -> datetime | None:
             return datetime.fromtimestamp(video.first_stamp or 0, UTC).replace(tzinfo=None)
         # An iPhone keeps this through trimming and export, which both rewrite creation_time.
         stated = tags.get("com.apple.quicktime.creationdate") or tags.get("creation_time", "")
-        start = datetime.fromisoformat(stated)
+        start = datetime.fromisoformat(stated.split(";")[0])  # FFmpeg joins a repeated tag.
         # Android stamps the file when recording stops.
         return start - timedelta(seconds=seconds if "com.android.version" in tags else 0)
     return None

@@ -30,7 +30,6 @@ def open_video(path: Path) -> tuple[InputContainer, av.VideoStream]:
             f"file:{path}",
             container_options=_WHITELISTS,
             options={"max_pixels": str(MAX_PIXELS), "threads": "1"},
-            metadata_errors="replace",
         )
     except av.FFmpegError as error:
         raise UnreadableVideo(_why_not(path, error)) from error
@@ -77,11 +76,11 @@ def _video_stream(container: InputContainer) -> av.VideoStream:
     if not streams:
         raise UnreadableVideo("The file holds no video.")
     stream = streams[0]
-    if stream.codec_context is None:
+    if stream.cctx is None:
         raise UnreadableVideo("The video is encrypted, or in a codec that Wardlight cannot decode.")
-    if stream.width * stream.height > MAX_PIXELS:
+    if stream.cctx.width * stream.cctx.height > MAX_PIXELS:
         raise UnreadableVideo(
-            f"The picture is {stream.width} × {stream.height}, "
+            f"The picture is {stream.cctx.width} × {stream.cctx.height}, "
             f"past the limit of {MAX_PIXELS / 1e6:.1f} megapixels."
         )
     return stream

@@ -21,7 +21,7 @@ VERSIONS_KEPT = 8
 _SAME_ZONE = 0.5  # The share of their union that two outlines have in common.
 
 
-def gather(run: "Run", is_last: bool) -> Scene | None:
+def gather(run: Run, is_last: bool) -> Scene | None:
     if run.is_cold or not (is_last or run.cursor - run.learned_at >= LEARN_EVERY):
         return None
     run.learned_at = run.cursor

@@ -125,11 +125,10 @@ def _open(address: str) -> InputContainer:
             container_options=_OPTIONS,
             options={"max_pixels": str(MAX_PIXELS), "threads": "1"},
             timeout=_TIMEOUTS,
-            metadata_errors="replace",
         )
     except (av.FFmpegError, ValueError) as error:
         raise StreamFault(_cause(error)) from None
-    context = container.streams.video[0].codec_context if container.streams.video else None
+    context = container.streams.video[0].cctx if container.streams.video else None
     if not context or context.name not in CODECS:
         container.close()
         raise StreamFault("The stream holds no H.264 or H.265 video. Choose one on the camera.")

@@ -113,7 +113,7 @@ class Worker:
                 if job and time.monotonic() - since < _HUNG_SECONDS:
                     try:
                         jobs.beat(job)
-                    except (OperationalError, InterfaceError):
+                    except OperationalError, InterfaceError:
                         connection.close()
             with suppress(OperationalError, InterfaceError):
                 connection.close()

@@ -19,7 +19,7 @@ class Solid:
     cloth: np.ndarray
     part: int = 0  # Zero for anything that is not a person.
 
-    def moved(self, rotation: np.ndarray, shift: np.ndarray) -> "Solid":
+    def moved(self, rotation: np.ndarray, shift: np.ndarray) -> Solid:
         return replace(self, points=self.points @ rotation.T + shift)
 
 

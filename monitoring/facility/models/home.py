@@ -24,7 +24,7 @@ class Home(models.Model):
     is_demo = models.BooleanField(default=False)
 
     @classmethod
-    def get(cls) -> "Home":
+    def get(cls) -> Home:
         return cls.objects.get()
 
     @property

@@ -38,7 +38,7 @@ class Resident(models.Model):
         return f"{self.first_name} {self.last_name}".strip()
 
     @property
-    def latest_stay(self) -> "Stay | None":
+    def latest_stay(self) -> Stay | None:
         """Where she lives or last lived or, before she has come, is going to."""
         stays = self.stays.select_related("room")
         return stays.filter(start__lte=timezone.now()).last() or stays.first()
@@ -72,7 +72,7 @@ class Stay(models.Model):
         return self.end is not None and self.end <= timezone.now()
 
     @property
-    def consent(self) -> "Consent | None":
+    def consent(self) -> Consent | None:
         """The one in force now or, for a stay still to come, at its start."""
         when = max(timezone.now(), self.start)
         begun = [given for given in self.consents.all() if given.start <= when]

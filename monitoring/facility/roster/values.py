@@ -39,7 +39,7 @@ def read_date(cell: str, day_first: bool | None, *, years_ahead: int = 1) -> dat
         day = _parse(cell, bool(numbers and day_first))
         if str(day.year) not in cell and not cell.replace(".", "").isdigit():
             day = day.replace(year=latest - (latest - day.year) % 100)  # It had two digits.
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         raise ValidationError(f"“{cell}” is not a date. Write it like 1938-03-24.") from None
     if not 1900 <= day.year <= latest:
         raise ValidationError(f"Check the year of “{cell}”.")

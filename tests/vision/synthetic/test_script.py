@@ -13,7 +13,7 @@ def changed(script, time):
 
 def test_a_rendered_file_is_h264_with_a_keyframe_every_two_seconds(fall_clip):
     with av.open(str(fall_clip.path)) as container:
-        codec = container.streams.video[0].codec_context
+        codec = container.streams.video[0].cctx
         assert (codec.name, codec.width, codec.height) == ("h264", 640, 360)
         packets = [packet for packet in container.demux() if packet.size]
         keyframes = [packet.pts * packet.time_base for packet in packets if packet.is_keyframe]

@@ -44,9 +44,9 @@ def count_of(frame):
 
 def film(path, draw, seconds, *, start=0, key=2, b_frames=0, stamp=None, codec="libx264", **more):
     """Encode `draw(time)` from `start`. `stamp` maps a frame's number to its timestamp."""
-    options = {"g": str(round(key * FPS)), "bf": str(b_frames), "sc_threshold": "0"}
+    options = {"g": str(round(key * FPS)), "bf": str(b_frames)}
     if codec == "libx264":
-        options |= {"preset": "ultrafast", "crf": "18"}
+        options |= {"preset": "ultrafast", "crf": "18", "sc_threshold": "0"}
     elif codec == "libx265":
         options |= {"preset": "ultrafast", "x265-params": "log-level=none:pools=none"}
     elif codec == "mpeg4":
@@ -54,9 +54,9 @@ def film(path, draw, seconds, *, start=0, key=2, b_frames=0, stamp=None, codec="
     with av.open(str(path), "w", more.get("format"), more.get("muxer", {})) as file:
         file.metadata.update(more.get("tags", {}))
         stream = file.add_stream(codec, FPS, options | more.get("options", {}))
-        stream.height, stream.width = draw(start).shape[:2]
-        stream.pix_fmt = more.get("pixels", "yuvj420p" if codec == "mjpeg" else "yuv420p")
-        stream.thread_count = 1
+        stream.cctx.height, stream.cctx.width = draw(start).shape[:2]
+        stream.cctx.pix_fmt = more.get("pixels", "yuvj420p" if codec == "mjpeg" else "yuv420p")
+        stream.cctx.thread_count = 1
         if "rotation" in more:
             stream.set_display_rotation(more["rotation"])
         if more.get("sound"):
