@@ -13,10 +13,11 @@ def assert_accessible(page):
     for scheme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast"]})):
         page.emulate_media(color_scheme=scheme)
         found = Axe().run(page, options={"resultTypes": ["violations"], **options})
-        assert not [
+        serious = [
             (scheme, violation["id"], [node["html"] for node in violation["nodes"]])
             for violation in found.response["violations"]
             if violation["impact"] in ("serious", "critical")
         ]
+        assert not serious, serious
     page.emulate_media(color_scheme="null")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -153,7 +153,7 @@ def test_a_fall_is_read_from_a_growing_file_of_a_smart_codec(server, fall_clip, 
     options = {"preset": "ultrafast", "x265-params": "keyint=999:scenecut=0:log-level=error"}
     with av.open(str(fall_clip.path)) as source, av.open(str(path), "w") as target:
         video = source.streams.video[0]
-        size = {"width": video.width, "height": video.height}
+        size = {"width": video.cctx.width, "height": video.cctx.height}
         encoder = target.add_stream("libx265", video.average_rate, options, **size)
         for frame in source.decode(video):
             frame.pict_type = av.video.frame.PictureType.NONE
