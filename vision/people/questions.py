@@ -10,6 +10,7 @@ SOONEST_SECONDS = 0.55
 ROUTINE_SECONDS = 4
 STILL_SECONDS = 120
 LOOKS_TO_SETTLE = 3
+LAST_MISS = 2 * DOWN_LOOKS  # After it, only movement or new light brings another look.
 SWOLLEN = 3  # In body areas.
 
 
@@ -18,7 +19,7 @@ def in_doubt(track: Track) -> bool:
     if track.hidden is not None:
         return False
     if track.misses:
-        return track.misses < 2 * DOWN_LOOKS
+        return track.misses < LAST_MISS
     if track.fall or (track.rest and track.agreeing > 1):
         return False
     clear = track.stance == "walk" and track.belief.max() > 0.75

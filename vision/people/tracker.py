@@ -178,7 +178,9 @@ class Tracker:
         track.looked_box = masks.box_of(track.mask)
         covered = any(masks.share(track.mask, other.body) > 0.4 for other in met)
         emptied = masks.area(track.mask) < 0.15 * masks.area(track.body)
-        if track.fall or (track.down_looks > 1 and not track.rest):
+        # A pattern that passed for someone once must not wait for another light to do so again.
+        disproved = not track.is_human and track.misses >= questions.LAST_MISS
+        if track.fall or (track.down_looks > 1 and not (track.rest or disproved)):
             # Nobody leaves the floor without moving. While the silhouette lies there, so do they.
             lost = emptied and (track.stir > 0.5 or not track.fall)
             if masks.share(track.body, self.view.background.unseen & seen.empty) > 0.8:
