@@ -53,6 +53,13 @@ def _unless_a_piece(part: Sighting, best: Sighting, whole: Sighting) -> Sighting
     return part
 
 
+def _only_an_end(parts: list[Sighting], whole: Sighting) -> bool:
+    """With no colour to tell by, the end of a tray can look more like a tray than all of it."""
+    known = [part for part in parts if part.match.known]
+    alike = {part.match.name for part in known} == {whole.match.name}
+    return alike and sum(part.mask.sum() for part in known) < whole.mask.sum() / 2
+
+
 class CloseUp:
     """Masks are at the view's working size. The picture spans the same view, at any size."""
 
@@ -91,6 +98,8 @@ class CloseUp:
             several = len({p.match.name for p in parts if p.match.margin > SEARCH_MARGIN}) > 1
             # Both halves of one object may pass for it, so twins must each beat the whole.
             twins = [p.match.margin for p in parts if best and p.match.name == best.match.name]
+            if self._grey and _only_an_end(parts, whole):
+                return [whole]
             if best and (several or min(twins) > needed):
                 # A scrap beside a known object is its shadow or its reflection.
                 least = best.mask.sum() / 4

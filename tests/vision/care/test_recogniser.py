@@ -106,3 +106,24 @@ def test_a_piece_is_another_object_only_if_it_scores_above_the_whole(foot, names
 
     seen = CloseUp(empty_room()[:60, :90], ByArea(), leanings).name_each(shape * 18, False)
     assert sorted(part.match.name for part in seen if part.match.known) == names
+
+
+@pytest.mark.parametrize(("whole", "area"), [("tray", "all"), ("unknown", "end")])
+def test_in_grey_the_end_of_a_known_object_does_not_stand_for_it(whole, area):
+    class ByArea:
+        def match(self, cutout, grey, leanings, turning):
+            return Match(leanings["name"], 0.7, leanings["margin"])
+
+    shape = np.zeros((60, 90), np.uint8)
+    shape[15:45, 10:45] = shape[27:33, 45:47] = shape[20:40, 47:65] = 1
+
+    def leanings(mask):
+        if mask.sum() == shape.sum():
+            return {"name": whole, "margin": 0.02 if whole == "tray" else -0.02}
+        if mask.sum() < 800:
+            return {"name": "tray", "margin": 0.15}
+        return {"name": "unknown", "margin": -0.2}
+
+    close_up = CloseUp(np.full((60, 90, 3), 128, np.uint8), ByArea(), leanings)
+    [tray] = [part for part in close_up.name_each(shape * 18, False) if part.match.known]
+    assert (tray.mask.sum() >= shape.sum()) == (area == "all")
