@@ -21,6 +21,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import repeat
@@ -115,7 +116,10 @@ def cost(video: Path, scene: Path | None, times: int) -> None:
     intake = time.process_time() - began
     # `wardlight analyse` does not adapt, so that job is held back, and then timed on its own.
     Job.objects.create(kind="adapt", subject=camera.pk, running=True, heartbeat=FAR_FUTURE)
-    with running() as processes:
+    command = [sys.executable, "-m", "monitoring.cli", "analyse", *options, str(video)]
+    with running() as processes, ThreadPoolExecutor() as pool:
+        # Side by side, because a shared machine's speed drifts by more than they differ.
+        beside = pool.submit(cost_of, command) if times == 1 else None
         worker = processes.wardlight("process", "video")
         wait_until(lambda: not Job.objects.filter(kind="video").exists())
         total = intake + cpu_seconds(worker.pid)
@@ -130,9 +134,8 @@ def cost(video: Path, scene: Path | None, times: int) -> None:
     print(
         "Events:", *(f"{what} {start:.0f}-{end:.0f} s;" for what, start, end in pipeline.events())
     )
-    if times == 1:
-        command = [sys.executable, "-m", "monitoring.cli", "analyse", *options, str(video)]
-        alone = cost_of(command).cpu_seconds
+    if beside:
+        alone = beside.result().cpu_seconds
         print(f"`wardlight analyse` took {alone:.1f} CPU s: the workers cost {total / alone:.2f}x")
 
 

@@ -29,7 +29,8 @@ def open_video(path: Path) -> tuple[InputContainer, av.VideoStream]:
         container = av.open(
             f"file:{path}",
             container_options=_WHITELISTS,
-            options={"max_pixels": str(MAX_PIXELS), "threads": "1"},
+            # These are for the picture that FFmpeg decodes to learn its size, and throws away.
+            options={"max_pixels": str(MAX_PIXELS), "threads": "1", "skip_loop_filter": "all"},
         )
     except av.FFmpegError as error:
         raise UnreadableVideo(_why_not(path, error)) from error
