@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.response import Response
@@ -11,6 +12,7 @@ from activities.services import alerts, corrections
 from activities.services.falls import review_fall
 from activities.ward.falls import REVIEWED_KINDS
 from monitoring.accounts.models import Role
+from monitoring.facility.models import Camera
 
 with_reason = extend_schema(request=serializers.ReasonSerializer)
 
@@ -62,6 +64,11 @@ class FrameIndexes(Rows):
     queryset = FrameIndex.objects.select_related("detection")
     serializer_class = serializers.FrameIndexSerializer
     filterset_class = filters.FrameIndexes
+
+    def get_queryset(self) -> Any:
+        # Joined to the units, SQLite would sort every row to find the newest.
+        seen = Camera.objects.visible_to(self.user).filter(pk=OuterRef("detection__camera"))
+        return self.queryset.filter(Exists(seen))
 
 
 class Alerts(Rows):
