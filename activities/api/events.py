@@ -12,7 +12,6 @@ from activities.services import alerts, corrections
 from activities.services.falls import review_fall
 from activities.ward.falls import REVIEWED_KINDS
 from monitoring.accounts.models import Role
-from monitoring.facility.models import Camera
 
 with_reason = extend_schema(request=serializers.ReasonSerializer)
 
@@ -67,7 +66,7 @@ class FrameIndexes(Rows):
 
     def get_queryset(self) -> Any:
         # Joined to the units, SQLite would sort every row to find the newest.
-        seen = Camera.objects.visible_to(self.user).filter(pk=OuterRef("detection__camera"))
+        seen = super().get_queryset().filter(pk=OuterRef("pk"))
         return self.queryset.filter(Exists(seen))
 
 
