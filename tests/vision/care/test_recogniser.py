@@ -90,14 +90,20 @@ def test_one_object_is_not_cut_into_two_of_its_kind():
     assert len(close_up.name_each(shape * 18, thorough=False)) == 1
 
 
-@pytest.mark.parametrize(("foot", "names"), [(0.04, ["bottle"]), (0.12, ["bottle", "meter"])])
-def test_a_piece_is_another_object_only_if_it_scores_above_the_whole(foot, names):
-    class ByArea:
-        def match(self, cutout, grey, leanings, turning):
-            return Match(leanings["name"], 0.7, leanings["margin"])
+class ByArea:
+    def match(self, cutout, grey, leanings, turning):
+        return Match(leanings["name"], 0.7, leanings["margin"])
 
+
+def waisted_shape():
     shape = np.zeros((60, 90), np.uint8)
     shape[15:45, 10:45] = shape[27:33, 45:47] = shape[20:40, 47:65] = 1
+    return shape
+
+
+@pytest.mark.parametrize(("foot", "names"), [(0.04, ["bottle"]), (0.12, ["bottle", "meter"])])
+def test_a_piece_is_another_object_only_if_it_scores_above_the_whole(foot, names):
+    shape = waisted_shape()
 
     def leanings(mask):
         if mask.sum() < 800:
@@ -110,12 +116,7 @@ def test_a_piece_is_another_object_only_if_it_scores_above_the_whole(foot, names
 
 @pytest.mark.parametrize(("whole", "area"), [("tray", "all"), ("unknown", "end")])
 def test_in_grey_the_end_of_a_known_object_does_not_stand_for_it(whole, area):
-    class ByArea:
-        def match(self, cutout, grey, leanings, turning):
-            return Match(leanings["name"], 0.7, leanings["margin"])
-
-    shape = np.zeros((60, 90), np.uint8)
-    shape[15:45, 10:45] = shape[27:33, 45:47] = shape[20:40, 47:65] = 1
+    shape = waisted_shape()
 
     def leanings(mask):
         if mask.sum() == shape.sum():
